@@ -1,0 +1,1 @@
+"""The SMPL body: skeleton, skinning, model files, pose prior and inverse kinematics."""

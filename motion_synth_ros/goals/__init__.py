@@ -1,0 +1,1 @@
+"""From a step to its keypoints and anchor poses."""

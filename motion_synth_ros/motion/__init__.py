@@ -1,0 +1,1 @@
+"""Motions, the networks that make them, and their clean-up."""
