@@ -1,0 +1,1 @@
+"""Where people are: inside tests, distances, LEAP, queries over time and placement."""
