@@ -1,0 +1,1 @@
+"""Mocap to data sets, and the trainer. Nothing at run time imports this."""
