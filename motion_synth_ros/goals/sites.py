@@ -4,9 +4,13 @@ Points are (3,) in the scene's frame. `cost` is the detour, in metres, that is w
 use a perfect site instead of this one.
 """
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import TypeVar
 
 from motion_synth_ros.arrays import Array
+
+MOST_SITES = 12  # of one kind on one object: each may cost the caller a search and a pose
 
 
 @dataclass(frozen=True)
@@ -16,6 +20,14 @@ class Spot:
     point: Array  # on the ground, under the pelvis
     yaw: float  # the way to face
     cost: float = 0.0
+
+
+@dataclass(frozen=True)
+class Table:
+    """A top in front of a seat, with room for the knees under it."""
+
+    height: float  # z of the top, in the scene's frame
+    distance: float  # from the seat's edge ahead to the top's edge; negative over the seat
 
 
 @dataclass(frozen=True)
@@ -29,6 +41,9 @@ class Seat:
     leg_room: float  # free floor ahead of the edge, for feet and shins; at most 1 m
     stand: Spot  # where the person stands, back to the seat, before sitting down
     cost: float = 0.0
+    setback: float = 0.25  # from the edge back to the pelvis; `edge` has the height found there
+    width: float = 1.0  # free across the hips, between armrests or cushions; at most 1 m
+    table: Table | None = None  # when set, `stand` is beside the seat and the person slides in
 
 
 @dataclass(frozen=True)
@@ -39,6 +54,7 @@ class Berth:
     yaw: float  # from the pelvis towards the head
     entry: Seat  # the edge beside the pelvis, where the person sits before lying back
     cost: float = 0.0
+    pillow: float = 0.0  # how far the surface under the head is above that under the pelvis
 
 
 @dataclass(frozen=True)
@@ -50,3 +66,15 @@ class Touch:
     stand: Spot
     side: int  # 0 for the left hand, 1 for the right
     cost: float = 0.0
+
+
+Site = TypeVar("Site", Spot, Seat, Berth, Touch)
+
+
+def best_varied(sites: Iterable[Site], alike: Callable[[Site, Site], bool]) -> list[Site]:
+    """Return the cheapest sites, best first, leaving out any that is `alike` a better one."""
+    kept: list[Site] = []
+    for site in sorted(sites, key=lambda site: site.cost):
+        if len(kept) < MOST_SITES and not any(alike(site, other) for other in kept):
+            kept.append(site)
+    return kept

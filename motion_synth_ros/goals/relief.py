@@ -1,0 +1,108 @@
+"""An object seen from above: its level patches, and the places on their rims."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import ndimage
+
+from motion_synth_ros.arrays import Array
+from motion_synth_ros.goals.surroundings import UP, Stance
+
+CELL = 0.03
+LOWEST, HIGHEST = 0.17, 0.85  # seats are 0.2 to 0.8 m high, give or take the floor's error
+OVERHEAD = 1.0  # an upper bunk or a hutch does not hide the surface under it
+ROUGH = 0.055  # the most that a level patch rises over three cells, noise included
+SMALLEST = 0.025  # square metres of level surface that can be a seat, seen in part
+BESIDE = 12  # cells between a backrest's top and its seat, at the most
+RIM_STEP = 0.1  # between the places tried along a rim
+SQUARE = math.radians(22)  # a rim that seems this near to one of the object's sides is that side
+
+
+@dataclass(frozen=True)
+class Patch:
+    """A connected level surface."""
+
+    cells: Array  # (N, 3) centres
+    # Places on the rim, facing outwards, with the height just inside:
+    square_rim: list[tuple[Stance, float]]  # where it runs along one of the object's sides
+    skew_rim: list[tuple[Stance, float]]
+
+
+class Relief:
+    """The height of an object's top over each cell of a grid, with the gaps of a scan closed."""
+
+    def __init__(self, points: Array) -> None:
+        self.corner = points[:, :2].min(0) - 6 * CELL
+        cells = ((points[:, :2] - self.corner) / CELL).astype(int)
+        top = np.zeros(cells.max(0) + 7)
+        low = points[:, UP] < OVERHEAD
+        np.maximum.at(top, tuple(cells[low].T), points[low, UP])
+        top = ndimage.grey_closing(top, 3)
+        wide = ndimage.grey_closing(top, 5)
+        self.top: Array = np.where(top < LOWEST, wide, top)
+
+    def patches(self) -> list[Patch]:
+        """Return the level surfaces at a height to sit on."""
+        level = ndimage.morphological_gradient(self.top, 3) < ROUGH
+        level &= (self.top > LOWEST) & (self.top < HIGHEST)
+        regions, _ = ndimage.label(ndimage.binary_opening(level, np.ones((2, 2))))
+        large = np.flatnonzero(np.bincount(regions.ravel()) * CELL**2 >= SMALLEST)
+        masks = [regions == region for region in large[large > 0]]
+        return [self._patch(mask) for mask in masks if not self._is_ledge(mask, masks)]
+
+    def overlooks(self, stance: Stance, height: float) -> bool:
+        """Return whether a broad surface lies lower down nearby, as a seat does by an armrest."""
+        i, j = ((stance[:2] - self.corner) / CELL).astype(int)
+        reach = round(0.63 / CELL)
+        near = self.top[max(i - reach, 0) : i + reach + 1, max(j - reach, 0) : j + reach + 1]
+        lower = (near > LOWEST) & (near < height - 0.09)
+        return bool(ndimage.minimum_filter(lower, round(0.25 / CELL), mode="constant").any())
+
+    def _is_ledge(self, mask: Array, masks: list[Array]) -> bool:
+        """Return whether a patch is an armrest, backrest or pillow: over a larger one beside it."""
+        height = median(self.top[mask])
+        below = [
+            other
+            for other in masks
+            if other.sum() > 1.3 * mask.sum() and median(self.top[other]) < height - 0.05
+        ]
+        return any((other & ndimage.maximum_filter(mask, 2 * BESIDE + 1)).any() for other in below)
+
+    def _patch(self, mask: Array) -> Patch:
+        def centres(cells: Array) -> Array:
+            return np.c_[self.corner + (cells + 0.5) * CELL, self.top[tuple(cells.T)]]
+
+        filled = ndimage.binary_fill_holes(ndimage.binary_closing(mask, np.ones((5, 5))) | mask)
+        rim = np.argwhere(filled & ~ndimage.binary_erosion(filled))
+        slope = np.gradient(ndimage.gaussian_filter(filled.astype(float), 0.09 / CELL))
+        yaws = np.arctan2(-slope[1][tuple(rim.T)], -slope[0][tuple(rim.T)])
+        square = np.round(yaws / (np.pi / 2)) * (np.pi / 2)
+        skew = np.abs(yaws - square)
+        yaws = np.where(skew < SQUARE, square, yaws)
+        places = centres(rim)
+        along = places[:, 1] * np.cos(yaws) - places[:, 0] * np.sin(yaws)
+        out = places[:, 0] * np.cos(yaws) + places[:, 1] * np.sin(yaws)
+        keys = np.round(np.c_[along / RIM_STEP, out / 0.3, np.mod(yaws, 2 * np.pi) / (np.pi / 4)])
+        order = np.argsort(np.abs(along / RIM_STEP - keys[:, 0]))
+        chosen = order[np.unique(keys[order], axis=0, return_index=True)[1]]
+        inner = ndimage.grey_dilation(np.where(mask, self.top, 0), 5)[tuple(rim.T)]
+        rims = (
+            [(Stance(*places[k, :2].tolist(), float(yaws[k])), float(inner[k])) for k in some]
+            for some in (chosen[skew[chosen] < SQUARE], chosen[skew[chosen] >= SQUARE])
+        )
+        return Patch(centres(np.argwhere(mask)), *rims)
+
+
+def top_layer(points: Array, cell: float = 0.06) -> Array:
+    """Return those of a box's points that are on top: no undersides or inner surfaces."""
+    keys = (points[:, 0] // cell % 64 * 64 + points[:, 1] // cell % 64).astype(int)
+    top = np.full(64 * 64, -np.inf)
+    np.maximum.at(top, keys, points[:, UP])
+    layer: Array = points[points[:, UP] > top[keys] - 0.018]
+    return layer
+
+
+def median(values: Array) -> float:
+    """Return the upper median, in a tenth of the time that NumPy takes for a few values."""
+    return float(np.sort(values)[len(values) // 2])
