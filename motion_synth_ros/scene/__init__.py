@@ -1,0 +1,1 @@
+"""A labelled cloud as ground, objects and room to move."""

@@ -1,0 +1,68 @@
+"""What a label's name says about the points that carry it."""
+
+import re
+from enum import IntEnum
+
+UNLABELLED = "unlabelled"
+
+# All are compared with a name's last word: a "floor lamp" is a lamp, a "door mat" a mat.
+_GROUND = frozenset(
+    "floor flooring ground carpet rug mat doormat stair staircase stairway step ramp threshold "
+    "doorsill landing sidewalk pavement road terrain grass".split()
+)
+_NAMELESS = frozenset(
+    "unlabelled unlabeled unannotated unclassified undefined unknown none void background "
+    "clutter misc other otherstructure".split()
+)
+_STRUCTURE = frozenset("wall structure building platform stage elevator".split())
+_SHEETS = frozenset("ceiling door window curtain railing partition fence".split())
+_BULKY = frozenset(
+    "wall ceiling door window column beam curtain sofa couch bed chair armchair stool bench "
+    "table desk counter shelf shelve shelving bookshelf bookcase cabinet cupboard wardrobe "
+    "dresser nightstand refrigerator fridge stove toilet bathtub otherfurniture furniture".split()
+)
+
+
+class Kind(IntEnum):
+    """Whether points with a label can be ground."""
+
+    GROUND = 0  # floors, carpets, stairs, ramps
+    EITHER = 1  # unlabelled, or part of the building: geometry decides
+    THING = 2  # furniture and everything else
+
+
+def plain_name(label: str) -> str:
+    """Return `label` as lower-case words: "CoffeeTable" and "coffee_table_03" are "coffee table".
+
+    A label with no letters stays as it is.
+    """
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", label)
+    return " ".join(re.findall(r"[^\W\d_]+", spaced.lower())) or label.strip()
+
+
+def is_one_of(label: str, nouns: frozenset[str]) -> bool:
+    """Say whether the last word of `label`, singular or plural, is among `nouns`."""
+    noun = plain_name(label).rpartition(" ")[2]
+    return noun in nouns or noun.removesuffix("s") in nouns
+
+
+def is_nameless(label: str) -> bool:
+    """Say whether `label` only tells that the segmenter did not know."""
+    return not label.strip() or is_one_of(label, _NAMELESS)
+
+
+def is_bulky(label: str) -> bool:
+    """Say whether anything called `label` must be larger than a hand's span or two."""
+    return is_one_of(label, _BULKY) or is_one_of(label, _GROUND)
+
+
+def kind_of(label: str) -> Kind:
+    """Say whether points called `label` can be ground."""
+    if is_one_of(label, _GROUND):
+        return Kind.GROUND
+    return Kind.EITHER if is_nameless(label) or is_one_of(label, _STRUCTURE) else Kind.THING
+
+
+def is_furniture(label: str) -> bool:
+    """Say whether `label` names something with an inside, unlike a wall or a curtain."""
+    return kind_of(label) == Kind.THING and not is_one_of(label, _SHEETS)
