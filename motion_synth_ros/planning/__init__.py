@@ -1,0 +1,1 @@
+"""Routes over the ground: A* with clearance, smoothed into waypoints and tangents."""
