@@ -24,7 +24,7 @@ PARTS = (
     (-0.6, -0.2, 0.2, 0.09, 0.1),
     (-0.2, 0.2, 0.24, 0.08, 0.07),
     (0.2, 0.5, 0.24, 0.14, 0.08),
-    (0.5, CROWN + 0.02, 0.13, 0.24, 0.1),
+    (0.5, CROWN + 0.02, 0.13, 0.22, 0.1),
 )
 HEADROOM = 0.6  # over the body, for the legs to swing and the trunk to come down
 WRONG_END = 0.12  # a berth whose head end is this much less marked than another's is not offered
@@ -83,9 +83,9 @@ def _lying(
     near: Surroundings, pelvis: Stance, height: float, scale: float
 ) -> tuple[float, float, float] | None:
     """Return the height under the pelvis, the pillow's over it and a cost, if a body fits."""
-    for end in HEELS + 0.06, CROWN - 0.1:  # the commonest failure, and the quickest to see
-        span = end * scale - 0.06, end * scale + 0.06
-        if near.clear(pelvis, span, 0.15, (height - 0.15, height + 0.25)):
+    # Something must lie under the heels, and under or beyond the crown (a pillow hides a strip).
+    for start, length, fall in (HEELS * scale - 0.08, 0.1, 0.1), (CROWN * scale + 0.03, 0.3, 0.15):
+        if near.clear(pelvis, (start, start + length), 0.15, (height - fall, height + 0.7)):
             return None
     under = top_layer(near.box(pelvis, (-0.12, 0.12), 0.15, (height - 0.12, height + 0.12)))
     if np.count_nonzero(under[:, OWN]) < 4:
@@ -95,7 +95,7 @@ def _lying(
         span = start * scale, end * scale
         if not near.clear(pelvis, span, half, (height + rise, height + HEADROOM)):
             return None
-    cost = level = 0.0
+    cost = level = bump = 0.0
     for start, end, half, rise, fall in PARTS:
         span = start * scale, end * scale
         top = top_layer(near.box(pelvis, span, half, (height - fall, height + rise)))
@@ -107,11 +107,13 @@ def _lying(
         level = median(top[:, UP]) - height
         bump = -least(-top[:, UP], height) - height
         cost += 1 - seen
-        cost += 5 * max(bump - 0.03, -level - 0.03, 0) if end < CROWN else 4 * max(level - 0.1, 0)
+        cost += 5 * max(bump - 0.03, -level - 0.03, 0) if end < CROWN else 8 * max(bump - 0.13, 0)
     # A head belongs near the end of the bed, and heels want some mattress beyond them.
-    beyond = near.room(pelvis, (CROWN * scale, 1.4), 0.15, (height + 0.25, height + HEADROOM))
+    beyond = near.room(pelvis, (CROWN * scale, 1.4), 0.15, (height + 0.22, height + HEADROOM))
+    if bump > 0.15 and beyond == 1.4:
+        return None  # so high, with no board or wall behind it, it is an armrest and no pillow
     cost += abs(beyond - CROWN * scale - 0.2) + 5 * max(CROWN * scale + 0.08 - beyond, 0)
-    heels = (HEELS * scale - 0.1, HEELS * scale)
+    heels = (HEELS * scale - 0.14, HEELS * scale - 0.05)
     cost += 0.4 * near.clear(pelvis, heels, 0.15, (height - 0.12, height + 0.1))
     cost += 0.5 * (not near.clear(pelvis, heels, 0.17, (height + 0.1, height + HEADROOM)))
     return height, level, cost

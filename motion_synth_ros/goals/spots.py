@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial import cKDTree
 
+from motion_synth_ros.goals.fronts import look_at
 from motion_synth_ros.goals.sites import MOST_SITES, Spot
 from motion_synth_ros.goals.surroundings import Stance, Surroundings
 from motion_synth_ros.scene.objects import SceneObject
@@ -38,6 +39,9 @@ def find_spots(scene: Scene, obj: SceneObject) -> list[Spot]:
     corner = np.abs(target - places).min(1) / distance  # 0 square to a side, 0.7 off a corner
     costs = 2 * np.abs(distance - BEST) + 4 * np.maximum(ROOMY - room, 0) + corner
     costs += 0.5 * (np.abs(target - middle) / np.maximum(high - low, 0.5)).min(1)
+    sides = np.array([look_at(near, quarter * math.pi / 2).cost for quarter in range(4)])
+    yaws = np.arctan2(look[:, 1], look[:, 0])
+    costs += (sides - sides.min())[np.round(yaws / (math.pi / 2)).astype(int)]
 
     apart = max(APART, 2 * (high - low + 2 * BEST).sum() / (1.5 * MOST_SITES))
     chosen: list[int] = []
@@ -50,6 +54,5 @@ def find_spots(scene: Scene, obj: SceneObject) -> list[Spot]:
         if untried[k] and not near.walled(stance, distance[k] - 0.005):
             chosen.append(k)
             untried &= np.linalg.norm(places - places[k], axis=1) > apart
-    yaws = np.arctan2(look[:, 1], look[:, 0])
     spots, _ = near.spots([Stance(places[k, 0], places[k, 1], yaws[k]) for k in chosen])
     return [replace(spot, cost=float(costs[k])) for spot, k in zip(spots, chosen, strict=True)]

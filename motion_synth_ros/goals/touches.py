@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from motion_synth_ros.arrays import Array
-from motion_synth_ros.goals.relief import median, top_layer
+from motion_synth_ros.goals.fronts import Side, look_at
+from motion_synth_ros.goals.relief import top_layer
 from motion_synth_ros.goals.sites import Touch, best_varied
 from motion_synth_ros.goals.surroundings import AHEAD, LEFT, OWN, UP, Stance, Surroundings, least
 from motion_synth_ros.scene.objects import SceneObject
@@ -24,7 +25,6 @@ INSET = 0.1  # from a top's edge to the hand on it
 LINES, LINE_STEP = 9, 0.15  # the most approaches tried on one side, and the least between them
 APART = 0.25
 # Detours in metres, worth walking to avoid:
-NOT_FRONT = 1.2  # each sign that a side is not the object's front
 NOT_TOP = 1.0  # the edge or leg of something low, whose top is the place for a hand
 SKEW = 0.6  # an approach that is not square to the object
 LEFT_HAND = 0.1
@@ -53,11 +53,13 @@ def find_touches(
     """
     near, scale = Surroundings(scene, obj), stature / STATURE
     touches: list[Touch] = []
-    for turn, cost in (0.0, 0.0), (math.pi / 4, SKEW):
+    for turn, extra in (0.0, 0.0), (math.pi / 4, SKEW):
         if len(touches) < 3:
-            for quarter in range(4):
-                facing = Stance(0.0, 0.0, turn + quarter * math.pi / 2)
-                touches += _from_side(near, facing, side, HEIGHTS[height], scale, cost)
+            faces = [look_at(near, turn + quarter * math.pi / 2) for quarter in range(4)]
+            front = min(face.cost for face in faces)
+            for face in faces:
+                face = face._replace(cost=face.cost - front + extra * (1 + face.tall))
+                touches += _from_side(near, face, side, HEIGHTS[height], scale)
     return best_varied(
         touches,
         lambda a, b: (
@@ -69,32 +71,29 @@ def find_touches(
 
 def _from_side(
     near: Surroundings,
-    facing: Stance,
+    face: Side,
     side: int | None,
     heights: tuple[float, float],
     scale: float,
-    extra: float,
 ) -> list[Touch]:
     """Return the touches of a person who faces one way."""
-    cos, sin = math.cos(facing.yaw), math.sin(facing.yaw)
-    own = near.own @ np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
-    low = np.array([least(values, values.min()) for values in own.T])
-    high = np.array([-least(-values, -values.max()) for values in own.T])
-    width, middle = high[LEFT] - low[LEFT], (high[LEFT] + low[LEFT]) / 2
+    width = face.width
     count = min(int(max(width - 0.2, 0) / LINE_STEP / 2) * 2 + 1, max(LINES, int(width / 0.6)))
-    tall = high[UP] > 1.25 * scale
-    extra += _back_cost(near, facing, own, low, high) * (1.0 if tall else 0.25)
     found = []
     for offset in ((np.arange(count) + 0.5) / count - 0.5) * max(width - 0.1, 0):
-        line = facing.moved(low[AHEAD], middle + offset)
-        column = near.box(line, (-0.1, high[AHEAD] - low[AHEAD] + 0.1), 0.06, (LOWEST, HIGHEST))
-        contacts = _contacts(line, column[column[:, OWN] > 0], heights, scale, tall)
+        line = face.middle.moved(left=offset)
+        column = near.box(line, (-0.1, face.depth + 0.1), 0.06, (LOWEST, HIGHEST))
+        contacts = _contacts(line, column[column[:, OWN] > 0], heights, scale, face.tall)
         for contact in sorted(contacts, key=lambda contact: contact.cost)[:4]:
-            hands = (1, 0) if side is None else (side,)
-            stands = [(h, stand) for h in hands if (stand := _stand(near, contact, h, scale))]
-            cost = extra + contact.cost + 0.6 * abs(offset) / max(width, 0.3)
-            found += [(contact, h, stand, cost + more) for h, (stand, more) in stands]
+            stands = [
+                (stand[1] + LEFT_HAND * (hand == 0 and side is None), hand, stand[0])
+                for hand in ((1, 0) if side is None else (side,))
+                if (stand := _stand(near, contact, hand, scale))
+            ]
             if stands:
+                cost, hand, stance = min(stands)
+                cost += face.cost + contact.cost + 0.6 * abs(offset) / max(width, 0.3)
+                found.append((contact, hand, stance, cost))
                 break
     spots, clearances = near.spots([stand for _, _, stand, _ in found])
     return [
@@ -103,24 +102,11 @@ def _from_side(
             near.axes[:, UP].copy() if contact.on_top else -near.direction(contact.at),
             spot,
             hand,
-            float(cost + 4 * max(0.3 - room, 0) + LEFT_HAND * (hand == 0 and side is None)),
+            float(cost + 4 * max(0.3 - room, 0)),
         )
         for (contact, hand, _, cost), spot, room in zip(found, spots, clearances, strict=True)
         if room > 0.15
     ]
-
-
-def _back_cost(near: Surroundings, facing: Stance, own: Array, low: Array, high: Array) -> float:
-    """Return a cost for the signs that a side is no front: narrow, plain, with no wall opposite."""
-    size = high - low
-    far = facing.moved(high[AHEAD] - 0.1, (low[LEFT] + high[LEFT]) / 2)
-    cells = ((own[:, 1:] - own[:, 1:].min(0)) / 0.1).astype(int)
-    nearest = np.full(cells.max(0) + 1, np.inf)
-    np.minimum.at(nearest, tuple(cells.T), own[:, AHEAD])
-    depths = nearest[np.isfinite(nearest)]
-    relief = np.minimum(np.abs(depths - median(depths)), 0.05).mean()  # shelves, handles, doors
-    narrow = np.clip(2 * (1 - size[LEFT] / max(size[AHEAD], 0.01)), 0, 1)
-    return float(NOT_FRONT * (narrow + max(1 - relief / 0.012, 0) + (not near.walled(far, 0.45))))
 
 
 def _contacts(
@@ -154,7 +140,10 @@ def _contacts(
     if len(top) >= 3:
         top = top_layer(top[top[:, UP] > -least(-top[:, UP], 0.0) - 0.03])
         if len(top) >= 3 and np.ptp(top[:, AHEAD]) > 0.04:
-            yield contact(_middle(top), True, 3 * (edge - front) + 0.5 * tall)
+            point = _middle(top)
+            over = column[np.abs(column[:, UP] - point[UP] - 0.25) < 0.2, AHEAD]
+            cramped = least(over, np.inf) < point[AHEAD] + 0.1  # under the next shelf
+            yield contact(point, True, 3 * (edge - front) + 0.7 * cramped)
 
 
 def _middle(points: Array) -> Array:
