@@ -1,0 +1,1 @@
+"""Pictures of scenes and motions, drawn without a screen or OpenGL."""

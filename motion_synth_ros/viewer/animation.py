@@ -1,0 +1,75 @@
+"""A motion as a GIF.
+
+The camera stands still and cuts when the person has gone far, so that frames differ only around
+the person and the file stays small.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import BinaryIO
+
+import numpy as np
+from PIL import Image
+
+from motion_synth_ros.body.model import Body
+from motion_synth_ros.body.skeleton import Joint
+from motion_synth_ros.motion.motion import FPS, Motion
+from motion_synth_ros.scene.scene import Scene
+from motion_synth_ros.viewer import colours
+from motion_synth_ros.viewer.figure import Figure
+from motion_synth_ros.viewer.shots import caption, wide_shot
+
+SIZE = (800, 480)
+MOST_PICTURES = 900  # a minute; longer motions play faster, since a GIF is built in memory
+_STRIDE = 2  # frames to a picture
+_SHOT_SPAN = 6.5  # metres that one shot covers while the person stays large enough to watch
+
+
+def write_animation(file: BinaryIO, motion: Motion, body: Body, scene: Scene | None) -> None:
+    """Write a looping GIF."""
+    stride = max(_STRIDE, -(-len(motion) // MOST_PICTURES))
+    pictures = [
+        picture
+        for first, end in pairwise(_cuts(motion, stride))
+        for picture in _film(motion[first:end], body, scene, stride)
+    ]
+    # GIF counts in hundredths of a second: round the clock, not each delay.
+    clock = np.round(np.arange(len(pictures) + 1) * _STRIDE / FPS * 100)
+    delays = (10 * np.diff(clock)).astype(int).tolist()
+    duration = delays if len(delays) > 1 else delays[0]
+    pictures[0].save(
+        file, "GIF", save_all=True, append_images=pictures[1:], duration=duration, loop=0
+    )
+
+
+def _cuts(motion: Motion, stride: int) -> list[int]:
+    """The first frame of each shot, and the end. Shots share the route evenly."""
+    xy = motion.joints[::stride, Joint.PELVIS, :2]
+    if np.ptp(xy, axis=0).max() <= _SHOT_SPAN:
+        return [0, len(motion)]
+    travelled = np.concatenate([[0], np.cumsum(np.linalg.norm(np.diff(xy, axis=0), axis=1))])
+    shots = min(int(np.ceil(travelled[-1] / _SHOT_SPAN)), len(xy) // 20 + 1)
+    firsts = np.searchsorted(travelled, np.arange(shots) * travelled[-1] / shots)
+    return [*(stride * np.unique(firsts)).tolist(), len(motion)]
+
+
+def _film(motion: Motion, body: Body, scene: Scene | None, stride: int) -> Iterator[Image.Image]:
+    stage = wide_shot(motion, scene, SIZE)
+
+    def draw(frame: int) -> Image.Image:
+        canvas = stage.copy()
+        canvas.draw_people([Figure.of(motion, body, frame)], [colours.PERSON])
+        return caption(canvas.picture(), str(motion.actions[frame]))
+
+    palette = _palette([draw(0), draw(len(motion) // 2), draw(len(motion) - 1)], stage.picture())
+    for frame in range(0, len(motion), stride):
+        yield draw(frame).quantize(palette=palette, dither=Image.Dither.NONE)
+
+
+def _palette(samples: list[Image.Image], background: Image.Image) -> Image.Image:
+    """Colours for a shot, half of them chosen by the few pixels that move."""
+    still = np.array(background).reshape(-1, 3)
+    pixels = np.array(samples).reshape(len(samples), -1, 3)
+    moving = pixels[np.abs(pixels.astype(int) - still).max(-1) > 8]
+    mixed = np.concatenate([still[::7], np.resize(moving, still[::7].shape)])
+    return Image.fromarray(mixed[None]).quantize(255)  # one index is left for "unchanged"

@@ -1,0 +1,104 @@
+"""The part of a scene around a person, as floor tiles and small oriented discs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import ndimage
+from scipy.spatial import cKDTree
+
+from motion_synth_ros.arrays import Array
+from motion_synth_ros.body.rotations import unit
+from motion_synth_ros.scene.labels import is_one_of
+from motion_synth_ros.scene.scene import Scene
+from motion_synth_ros.viewer import colours
+
+_CELL = 0.125  # metres; the floor is drawn in squares of this size
+_MOST_CELLS = 400  # along a side; larger areas get larger squares
+_CHEQUER = 4  # squares to a tile: half a metre, against which a sliding foot shows
+_FLOOR_NOISE = 0.04  # metres; unnamed points this near the ground are the ground
+_CEILING = 2.15  # metres over the ground, past any hand's reach
+_NEIGHBOURS = 9  # points that give a disc its tilt and size
+_ON_WALLS = "wall door window curtain picture column mirror conditioner"
+
+
+@dataclass(frozen=True)
+class Scenery:
+    """What there is to draw besides people."""
+
+    floor: Array  # (Q, 4, 3) corners of squares
+    floor_colours: Array  # (Q, 3)
+    points: Array  # (N, 3)
+    normals: Array  # (N, 3), either way round
+    radii: Array  # (N,)
+    colours: Array  # (N, 3)
+    heights: Array  # (N,) over the ground
+    walls: Array  # (N,) bool: a wall, or what hangs on one
+
+    @staticmethod
+    def around(scene: Scene | None, places: Array, reach: float, spacing: float) -> "Scenery":
+        """Take what lies within `reach` of places (K, 3) along x and y, a disc every `spacing`.
+
+        With no scene there is a floor at z = 0.
+        """
+        low, high = places[:, :2].min(0) - reach, places[:, :2].max(0) + reach
+        cell = _CELL * np.ceil((high - low).max() / _CELL / _MOST_CELLS)
+        first = np.floor(low / cell).astype(int)
+        near = np.zeros(np.floor(high / cell).astype(int) - first + 1, bool)
+        near[tuple((np.floor(places[:, :2] / cell).astype(int) - first).T)] = True
+        near = ndimage.maximum_filter(near, 2 * int(reach / cell) + 1)
+        if scene is None:
+            none = np.empty((0, 3))
+            floor = _floor(None, np.argwhere(near) + first, cell)
+            return Scenery(*floor, none, none, none[:, 0], none, none[:, 0], none[:, 0] > 0)
+
+        x, y = scene.points[:, 0], scene.points[:, 1]
+        index = np.flatnonzero((x >= low[0]) & (x <= high[0]) & (y >= low[1]) & (y <= high[1]))
+        cells = tuple((np.floor(scene.points[index, :2] / cell).astype(int) - first).T)
+        seen = np.zeros_like(near)
+        seen[cells] = True
+        seen = ndimage.binary_fill_holes(ndimage.grey_closing(seen, 5))
+        floor = _floor(scene, np.argwhere(near & seen) + first, cell)
+        return Scenery(*floor, *_discs(scene, index[near[cells]], spacing))
+
+
+def _floor(scene: Scene | None, cells: Array, size: float) -> tuple[Array, Array]:
+    xy = (cells[:, None] + [[0, 0], [1, 0], [1, 1], [0, 1]]) * size
+    z = np.zeros(xy.shape[:2]) if scene is None else scene.ground(xy)
+    dark = (cells // _CHEQUER).sum(1) % 2
+    return np.dstack([xy, z]), np.array([colours.FLOOR, colours.FLOOR_TILE], float)[dark]
+
+
+def _discs(scene: Scene, index: Array, spacing: float) -> tuple[Array, ...]:
+    def named(nouns: str) -> Array:
+        words = frozenset(nouns.split())
+        ids = [label for label, name in scene.names.items() if is_one_of(name, words)]
+        return np.isin(scene.labels[index], ids)
+
+    index = index[~named("ceiling floor")]
+    voxels = np.floor(scene.points[index] / spacing).astype(np.int64)
+    index = index[np.unique(voxels @ [1 << 42, 1 << 21, 1], return_index=True)[1]]
+    heights = scene.points[index, 2] - scene.ground(scene.points[index, :2])
+    kept = (heights < _CEILING) & ((heights > _FLOOR_NOISE) | named("carpet rug"))
+    index, heights = index[kept], heights[kept]
+
+    palette = colours.label_colours(scene.names)
+    ids, which = np.unique(scene.labels[index], return_inverse=True)
+    table = [255 * np.array(palette[i]) if i in palette else colours.UNLABELLED for i in ids]
+    tints = np.array(table, float).reshape(-1, 3)[which]
+    points = scene.points[index]
+    return points, *_tilts(points, spacing), tints, heights, named(_ON_WALLS)
+
+
+def _tilts(points: Array, spacing: float) -> tuple[Array, Array]:
+    """Normals (N, 3), and radii (N,) at which neighbouring discs close up."""
+    if len(points) < _NEIGHBOURS:
+        return np.tile([0.0, 0.0, 1.0], (len(points), 1)), np.full(len(points), spacing)
+    gaps, neighbours = cKDTree(points, balanced_tree=False).query(points, _NEIGHBOURS)
+    offsets = (points[neighbours] - points[:, None]).astype(np.float32) / spacing
+    offsets -= offsets.mean(1, keepdims=True)
+    spread = offsets.transpose(0, 2, 1) @ offsets + 1e-3 * np.eye(3, dtype=np.float32)
+    # The longest row of the adjugate points along the direction of least spread.
+    adjugate = np.cross(spread[:, [1, 2, 0]], spread[:, [2, 0, 1]])
+    normals = adjugate[np.arange(len(points)), np.einsum("nii->ni", adjugate).argmax(1)]
+    usual = np.median(gaps[:, -1])
+    return unit(normals.astype(float)), 0.72 * np.minimum(gaps[:, -1], 1.5 * usual)
