@@ -28,6 +28,13 @@ def rotate(matrices: AnyArray, vectors: AnyArray) -> AnyArray:
     return (matrices * vectors[..., None, :]).sum(-1)
 
 
+def compose(first: AnyArray, second: AnyArray) -> AnyArray:
+    """`first @ second`. A GPU's matrix units are slow at this size, and may round to 10 bits."""
+    if getattr(first, "is_cuda", False):
+        return (first[..., None] * second[..., None, :, :]).sum(-2)
+    return first @ second
+
+
 def inverse(matrices: AnyArray) -> AnyArray:
     """Invert rotation matrices."""
     return matrices.swapaxes(-1, -2)

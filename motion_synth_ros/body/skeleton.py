@@ -9,7 +9,7 @@ from enum import IntEnum
 import numpy as np
 
 from motion_synth_ros.arrays import AnyArray, namespace
-from motion_synth_ros.body.rotations import rotate
+from motion_synth_ros.body.rotations import compose, rotate
 
 
 class Joint(IntEnum):
@@ -62,6 +62,8 @@ def forward_kinematics(
         parent = parents[joint]
         bone = rest[..., joint, :] - rest[..., parent, :]
         joints.append(joints[parent] + rotate(world[parent], bone))
-        posed = joint < rotations.shape[-3]
-        world.append(world[parent] @ rotations[..., joint, :, :] if posed else world[parent])
+        if joint < rotations.shape[-3]:
+            world.append(compose(world[parent], rotations[..., joint, :, :]))
+        else:
+            world.append(world[parent])
     return xp.stack(world, -3), xp.stack(joints, -2)

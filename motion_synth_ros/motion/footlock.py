@@ -1,0 +1,137 @@
+"""Contact clean-up of the feet: a planted foot neither slides, spins, floats nor sinks."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.linalg import solveh_banded
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d, median_filter
+
+from motion_synth_ros.arrays import Array
+from motion_synth_ros.body.limbs import leg_spans, solve_legs
+from motion_synth_ros.body.rig import ANKLES, BALLS, FEET, HIPS, Rig
+from motion_synth_ros.body.rotations import about_z, from_axis_angle, turn, wrap
+from motion_synth_ros.body.skeleton import UPRIGHT, forward_kinematics
+from motion_synth_ros.motion.frames import CONTACTS, heading, pack, posed, rotations
+from motion_synth_ros.motion.motion import FPS
+
+Ground = Callable[[Array], Array]  # xy (..., 2) to z (...)
+
+CONTACT_HEIGHT = 0.05  # metres; capture floors are good to about 3 cm
+CONTACT_SPEED = 0.3  # m/s at which a contact starts to count; it is firm 0.2 m/s below
+_HOLD, _PIN, _SMOOTH, _STAY = 300.0, 1e5, 6.0, 0.01  # least-squares weights, by priority
+_KNEE_FOLLOWS = 0.7  # share of a foot's turn that the knee makes with it
+_MAX_DROP = 0.12  # metres that the pelvis may sink to keep a foot in reach
+
+
+def level_ground(xy: Array) -> Array:
+    """The plane z = 0."""
+    return np.zeros(xy.shape[:-1])
+
+
+def label_contacts(frames: Array, rig: Rig, ground: Ground, speed: float = CONTACT_SPEED) -> Array:
+    """Return `frames` with contacts wherever a heel or a ball is low and slow."""
+    world, joints = posed(frames, rig.rest[: BALLS.stop])
+    soles = rig.soles(world, joints).swapaxes(1, 2).reshape(-1, 4, 3)
+    steps = np.gradient(joints[:, FEET], axis=0) if len(frames) > 1 else np.zeros((1, 4, 3))
+    moving = median_filter(np.linalg.norm(steps, axis=-1) * FPS, (5, 1), mode="nearest")
+    low = soles[..., 2] - ground(soles[..., :2]) < CONTACT_HEIGHT
+    labelled = frames.copy()
+    labelled[:, CONTACTS] = np.clip((speed - moving) / 0.2, 0, 1) * low
+    return labelled
+
+
+def smooth_offsets(
+    place_weights: Array, places: Array, step_weights: Array, steps: Array | float = 0.0
+) -> Array:
+    """The smooth series (T, K) nearest to `places` (T, K) that changes by `steps` (T - 1, K)."""
+    count = len(place_weights)
+    bands = np.zeros((3, count))  # the lower half of a symmetric five-diagonal matrix
+    bands[0] = place_weights + _STAY
+    bands[0, :-1] += step_weights
+    bands[0, 1:] += step_weights
+    bands[1, :-1] = -step_weights
+    for band, first, factor in ((0, 0, 1), (0, 1, 4), (0, 2, 1), (1, 0, -2), (1, 1, -2), (2, 0, 1)):
+        bands[band, first : first + count - 2] += _SMOOTH * factor
+    pulls = np.pad(step_weights[:, None] * steps, ((1, 1), (0, 0)))
+    right = place_weights[:, None] * places - np.diff(pulls, axis=0)
+    return np.asarray(solveh_banded(bands, right, lower=True, check_finite=False))
+
+
+def lock_feet(
+    frames: Array, rig: Rig, ground: Ground, fixed: int = 0, end: Array | None = None
+) -> Array:
+    """Move the feet as little and as smoothly as holds their contacts, and re-solve the legs.
+
+    The first `fixed` frames stay as they are. Given the frame `end`, the feet finish where its
+    feet are, and make up the difference in their last steps.
+    """
+    local = rotations(frames)
+    world, joints = forward_kinematics(local, rig.rest[: BALLS.stop], frames[:, :3])
+    firm = np.clip((frames[:, CONTACTS] - 0.3) / 0.4, 0, 1).reshape(-1, 2, 2)  # heel/ball, side
+    held = np.minimum(firm[1:], firm[:-1]) ** 2
+    pins = np.where(np.arange(len(frames)) < fixed, _PIN, 0.0)
+    yaws = np.unwrap(heading(world[:, ANKLES]), axis=0)
+    wanted = np.zeros((len(frames), 2, 4))  # offsets of each foot's x, y, z and yaw, where pinned
+    if end is not None:
+        end_world, end_joints = posed(end, rig.rest[: BALLS.stop])
+        pins[-1] = _PIN
+        wanted[-1, :, :3] = end_joints[ANKLES] - joints[-1, ANKLES]
+        wanted[-1, :, 3] = wrap(heading(end_world[ANKLES]) - yaws[-1])
+
+    ankles, twist = joints[:, ANKLES].copy(), np.zeros((len(frames), 2))
+    soles = rig.soles(world, joints)
+    for side in (0, 1):
+        heel, ball = held[:, 0, side], held[:, 1, side]
+        spins = -np.diff(yaws[:, side])[:, None]
+        grip = _HOLD * (heel * ball + 0.01 * ball)  # a foot may pivot a little on its ball
+        twist[:, side] = smooth_offsets(pins, wanted[:, side, 3:], grip, spins)[:, 0]
+
+        ankle = joints[:, ANKLES.start + side]
+        toe = ankle + turn(joints[:, BALLS.start + side] - ankle, twist[:, side])
+        weights = np.stack([heel * (1 - 0.9 * ball), ball])  # the ball wins when both touch
+        slips = (weights[..., None] * np.diff([ankle, toe], axis=1)[..., :2]).sum(0)
+        total = weights.sum(0)
+        shift = smooth_offsets(
+            pins, wanted[:, side, :2], _HOLD * total, -slips / (total[:, None] + 1e-9)
+        )
+        ankles[:, side, :2] += shift
+
+        gap = (soles[:, side, :, 2] - ground(soles[:, side, :, :2] + shift[:, None])).min(1)
+        pull = np.where(pins > 0, pins, 3.0 * np.maximum(firm[:, :, side].max(1), gap < 0))
+        lift = np.where(pins > 0, wanted[:, side, 2], -gap)[:, None]
+        ankles[:, side, 2] += smooth_offsets(pull, lift, np.full(len(frames) - 1, 0.1))[:, 0]
+
+    feet = about_z(twist) @ world[:, ANKLES]
+    locked = move_feet(frames, rig, ankles, feet, _KNEE_FOLLOWS * twist, fixed)
+    locked[:fixed] = frames[:fixed]
+    return locked
+
+
+def move_feet(
+    frames: Array, rig: Rig, ankles: Array, feet: Array, twist: Array | None = None, fixed: int = 0
+) -> Array:
+    """Put the ankles at `ankles` (T, 2, 3), sinking the pelvis where a leg would be too short."""
+    local = rotations(frames)
+    world, joints = forward_kinematics(local, rig.rest[: BALLS.stop], frames[:, :3])
+    legs = joints[:, HIPS] - ankles
+    tallest = np.sqrt(np.maximum(leg_spans(joints) ** 2 - (legs[..., :2] ** 2).sum(-1), 0))
+    hanging = legs[..., 2] > 0.6 * rig.leg  # sinking does not help a seated person's legs
+    drop = np.clip(((legs[..., 2] - tallest) * hanging).max(1), 0, _MAX_DROP)
+    drop = gaussian_filter1d(maximum_filter1d(drop, 9), 2.5, mode="nearest")
+    if fixed:
+        drop *= np.clip((np.arange(len(frames)) - fixed + 1) / 6, 0, 1)
+    joints[..., 2] -= drop[:, None]
+    local = solve_legs(local, world, joints, ankles, feet, twist)
+    return pack(joints[:, 0], local, frames[:, CONTACTS])
+
+
+def bend_toes(local: Array, world: Array, joints: Array, rig: Rig, ground: Ground) -> Array:
+    """Return `local` with the toes lifted just enough to stay out of the ground."""
+    balls = joints[:, BALLS]
+    toe_length = 0.55 * rig.length(FEET[0], FEET[2])
+    room = np.maximum(balls[..., 2] - ground(balls[..., :2]) - rig.height(FEET[2]), 0)
+    pitch = np.arcsin(np.clip(-(world[:, ANKLES] @ UPRIGHT[0])[..., 2], -1, 1))
+    lift = np.clip(pitch - np.arcsin(np.minimum(room / toe_length, 1)), 0, 1.1)
+    bent = local.copy()
+    bent[:, BALLS] = from_axis_angle(lift[..., None] * [-1.0, 0, 0])
+    return bent

@@ -1,0 +1,53 @@
+"""One shaped body, and the way between its frames and SMPL parameters."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from motion_synth_ros.arrays import Array
+from motion_synth_ros.body.model import Body
+from motion_synth_ros.body.rig import Rig
+from motion_synth_ros.body.rotations import from_axis_angle, to_axis_angle
+from motion_synth_ros.body.skeleton import Joint, forward_kinematics
+from motion_synth_ros.motion.footlock import Ground, bend_toes, label_contacts
+from motion_synth_ros.motion.frames import POSED, pack, rotations
+from motion_synth_ros.motion.motion import Motion
+
+
+@dataclass(frozen=True)
+class Person:
+    """A body in one shape, on one ground."""
+
+    body: Body
+    betas: Array
+    ground: Ground
+
+    @cached_property
+    def rig(self) -> Rig:
+        """The skeleton."""
+        return Rig.of(self.body, self.betas)
+
+    @cached_property
+    def scale(self) -> float:
+        """Leg length over that of the open body's mean shape, which the networks know."""
+        return self.rig.leg / Rig.of(Body.default()).leg
+
+    def motion(self, frames: Array, actions: Array) -> Motion:
+        """Turn frames into SMPL parameters."""
+        rest, pelvis, local = self.rig.rest, frames[:, :3], rotations(frames)
+        local = bend_toes(local, *forward_kinematics(local, rest, pelvis), self.rig, self.ground)
+        poses = np.zeros((len(frames), 72))
+        poses[:, : 3 * POSED] = to_axis_angle(local).reshape(len(frames), -1)
+        joints = forward_kinematics(local, rest, pelvis)[1]
+        trans = pelvis - rest[Joint.PELVIS]
+        return Motion(
+            poses, trans, joints, actions, self.betas, self.body.identity, self.body.pose_width
+        )
+
+    def frames(self, motion: Motion) -> Array:
+        """Undo `motion`."""
+        local = from_axis_angle(motion.poses[:, : 3 * POSED].reshape(-1, POSED, 3).astype(float))
+        local[:, [Joint.LEFT_FOOT, Joint.RIGHT_FOOT]] = np.eye(3)
+        pelvis = motion.trans + self.rig.rest[Joint.PELVIS]
+        return label_contacts(pack(pelvis, local, np.zeros((len(local), 4))), self.rig, self.ground)

@@ -1,0 +1,48 @@
+"""What the trainers of the motion networks share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import torch
+from torch import Tensor
+
+from motion_synth_ros.arrays import Array
+from motion_synth_ros.motion.frames import POSED
+
+_POOL = 4_000_000  # draws made in advance, since a weighted draw cannot be part of a CUDA graph
+
+
+@dataclass(frozen=True)
+class Task:
+    """A network to train."""
+
+    model: torch.nn.Module  # all that is trained
+    shipped: torch.nn.Module  # the part of it that is saved
+    loss: Callable[[], Tensor]  # of a fresh batch
+    metadata: dict[str, str] = field(default_factory=dict)
+
+
+def drawer(weight: Array, device: torch.device) -> Callable[[int], Tensor]:
+    """Return a function that draws indices in proportion to `weight`."""
+    edges = torch.as_tensor(weight, dtype=torch.float64).cumsum(0)
+    picks = torch.rand(_POOL, dtype=torch.float64) * edges[-1]
+    pool = torch.searchsorted(edges, picks).to(device)
+    return lambda count: pool[torch.randint(_POOL, (count,), device=device)]
+
+
+def channel_weights(device: torch.device, joints: int, per_joint: float) -> Tensor:
+    """How much an error counts, for a pose's channels and then for `joints` positions."""
+    weights = [2.0, 2.0, 2.0, 0.6] + [0.1] * 6 * POSED + [per_joint] * 3 * joints
+    return torch.tensor(weights, device=device)
+
+
+def trajectory_loss(error: Tensor) -> Tensor:
+    """L1 of weighted errors (B, T, D) and, three times as much, of their first two differences."""
+    terms = [(1, error), (3, error.diff(dim=1)), (3, error.diff(2, dim=1))]
+    return torch.stack([factor * term.abs().sum(2).mean() for factor, term in terms]).sum()
+
+
+def slide_loss(feet: Tensor, contacts: Tensor) -> Tensor:
+    """How far `feet` (B, T, 4, 3) move over the ground in a frame while `contacts` hold."""
+    held = torch.minimum(contacts[:, 1:], contacts[:, :-1]).clamp(0, 1)[..., None]
+    return (held * feet.diff(dim=1)[..., :2].abs()).sum((2, 3)).mean()

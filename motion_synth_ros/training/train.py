@@ -1,0 +1,53 @@
+"""`motion-synth train`: the recipe of each motion network."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import torch
+
+from motion_synth_ros.errors import BadRequest
+from motion_synth_ros.networks import pick_device, save_weights
+from motion_synth_ros.training.mocap import Clip, load_clips
+from motion_synth_ros.training.prior_task import prior_task
+from motion_synth_ros.training.tasks import Task
+from motion_synth_ros.training.trainer import Schedule, fit
+from motion_synth_ros.training.trans_task import trans_task
+from motion_synth_ros.training.walk_task import walk_task
+
+Recipe = tuple[Callable[[list[Clip], torch.device, int, int], Task], Schedule]
+RECIPES: dict[str, Recipe] = {
+    "pose-prior": (prior_task, Schedule(40_000_000, 4096, 2e-3, 0.01)),
+    "walknet": (walk_task, Schedule(30_000_000, 1024, 1.5e-3)),
+    "transnet": (trans_task, Schedule(6_000_000, 512, 1.5e-3)),
+}
+_FEWEST_STEPS = 15_000  # a run of fewer samples than its recipe's takes smaller batches instead
+
+
+def train(
+    name: str,
+    mocap: Path,
+    out: Path,
+    *,
+    device: str = "auto",
+    seed: int = 0,
+    samples: int | None = None,
+) -> None:
+    """Train a network on a folder of mocap, and write its weights to the file `out`.
+
+    A run that was interrupted goes on from its checkpoint beside `out`.
+    """
+    if name not in RECIPES:
+        raise BadRequest(f"There is no network '{name}'; choose from: {', '.join(RECIPES)}.")
+    if samples is not None and samples < 1:
+        raise BadRequest(f"Cannot train on {samples} samples; give a positive number.")
+    where = pick_device(device)
+    make_task, schedule = RECIPES[name]
+    if samples is not None:
+        batch = min(schedule.batch, max(samples // _FEWEST_STEPS, 64))
+        schedule = replace(schedule, samples=samples, batch=batch)
+    clips = load_clips(mocap, held_out=False)
+    torch.manual_seed(seed)
+    task = make_task(clips, where, schedule.batch, seed)
+    seen = fit(task.model, task.loss, schedule, out.with_suffix(".checkpoint"))
+    save_weights(task.shipped, out, {**task.metadata, "samples": str(seen), "seed": str(seed)})
