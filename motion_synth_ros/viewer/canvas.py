@@ -12,10 +12,11 @@ from motion_synth_ros.body.rotations import unit
 from motion_synth_ros.viewer import colours
 from motion_synth_ros.viewer.camera import Camera
 from motion_synth_ros.viewer.figure import Figure
-from motion_synth_ros.viewer.raster import draw_discs, draw_shadow, draw_triangles
+from motion_synth_ros.viewer.raster import draw_discs, draw_fog, draw_shadow, draw_triangles
 from motion_synth_ros.viewer.scenery import Scenery
 
 _SAMPLES = 2  # drawn this many times as wide, then shrunk: anti-aliasing
+_COARSE = 3  # pixels to a sample of the soft shade in creases
 _FAR = 1e7  # the depth of the background, in pixels
 _KEY_LIGHT = unit(np.array([-0.5, -0.6, -0.62]))  # over the viewer's left shoulder
 _CREASE = 0.12  # metres around a corner that lie in its shade
@@ -48,8 +49,8 @@ class Canvas:
 
         normals = scenery.normals[shown] @ camera.axes.T
         normals[normals[:, 2] > 0] *= -1  # a cloud does not say which side is outside
-        light = 0.68 + 0.24 * (normals @ _KEY_LIGHT)
-        light += 0.2 * np.abs(scenery.normals[shown, 2])
+        light = 0.76 + 0.2 * (normals @ _KEY_LIGHT)
+        light += 0.16 * np.abs(scenery.normals[shown, 2])
         lit = np.minimum(scenery.colours[shown] * light[:, None], 255)
         at, radii = camera.project(scenery.points[shown]), scenery.radii[shown] * camera.scale
         draw_discs(self._image, self._depth, at, lit, normals, radii)
@@ -81,7 +82,7 @@ class Canvas:
         for figure, tint in zip(figures, tints, strict=True):
             normals = figure.normals @ camera.axes.T
             key = np.maximum(normals @ _KEY_LIGHT, 0)
-            light = 0.36 + 0.5 * key + 0.2 * np.abs(normals[:, 2]) + 0.08 * figure.normals[:, 2]
+            light = 0.44 + 0.44 * key + 0.2 * np.abs(normals[:, 2]) + 0.08 * figure.normals[:, 2]
             lit = np.minimum(light[:, None] * tint + 26 * key[:, None] ** 12, 255)
             at = camera.project(figure.vertices)
             draw_triangles(self._image, self._depth, at, lit, figure.faces)
@@ -90,15 +91,25 @@ class Canvas:
         """What has been drawn, at the camera's size."""
         return Image.fromarray(self._image).reduce(_SAMPLES)
 
+    def fade(self, near: float, far: float) -> None:
+        """Let what is drawn melt into the paper, from `near` to `far` metres behind the middle."""
+        camera = self._camera
+        behind = np.cross([0.0, 0.0, 1.0], camera.axes[0])
+        _, by_row, by_depth = camera.axes @ behind / camera.scale
+        plane = np.array([by_row, by_depth, -by_row * camera.size[1] / 2 - near]) / (far - near)
+        draw_fog(self._image, self._depth, plane, np.array(colours.PAPER, float))
+
     def _shade_creases(self) -> None:
         """Darken what lies deeper than its surroundings, which outlines the furniture."""
-        width = max(_CREASE * self._camera.scale / _SAMPLES, 1.0)
-        depth = self._depth[::_SAMPLES, ::_SAMPLES]
+        pixels = _CREASE * self._camera.scale
+        size = 2 * int(pixels / _COARSE / 2) + 3
+        depth = self._depth[::_COARSE, ::_COARSE]
         drawn = (depth < _FAR).astype(np.float32)
-        size = 2 * int(width) + 1
-        around = uniform_filter(depth * drawn, size) / np.maximum(uniform_filter(drawn, size), 1e-3)
-        sunk = np.maximum(depth - around, 0) * drawn / (_CREASE * self._camera.scale)
-        shade = Image.fromarray((70 * sunk / (0.6 + sunk)).astype(np.uint8))
+        cover, around = (
+            uniform_filter(uniform_filter(a, size), size) for a in (drawn, depth * drawn)
+        )
+        sunk = np.maximum(depth - around / np.maximum(cover, 1e-3), 0) / pixels * drawn * cover**8
+        shade = Image.fromarray((56 * sunk / (0.8 + sunk)).astype(np.uint8))
         picture = Image.fromarray(self._image)
         picture.paste(colours.INK, mask=shade.resize(picture.size, Image.Resampling.BILINEAR))
         self._image = np.array(picture)

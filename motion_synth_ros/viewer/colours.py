@@ -10,8 +10,8 @@ Colour = tuple[int, int, int]  # red, green, blue, from 0 to 255
 
 PAPER = (250, 249, 246)
 INK = (44, 48, 58)
-PERSON = (247, 146, 74)
-EARLIER_PERSON = (250, 214, 178)
+PERSON = (255, 152, 72)
+EARLIER_PERSON = (255, 200, 150)
 ROUTE = (226, 92, 60)
 FLOOR = (232, 227, 217)
 FLOOR_TILE = (223, 217, 206)
@@ -25,6 +25,7 @@ _BY_LAST_WORD = {
     "ceiling": (240, 240, 240),
     "carpet": (196, 203, 200),
     "rug": (196, 203, 200),
+    "counter": (150, 170, 182),
     "door": (190, 172, 150),
     "window": (190, 216, 232),
     "sofa": (96, 142, 186),

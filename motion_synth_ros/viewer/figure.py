@@ -7,8 +7,9 @@ from scipy.spatial.distance import cdist
 
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.body.model import Body
-from motion_synth_ros.body.rotations import unit
-from motion_synth_ros.body.skeleton import PARENTS, Joint
+from motion_synth_ros.body.rotations import from_axis_angle, unit
+from motion_synth_ros.body.skeleton import PARENTS
+from motion_synth_ros.motion.frames import heading
 from motion_synth_ros.motion.motion import Motion
 
 _THINNEST = 0.045  # metres; toes and wrists lie near the skin, yet cast a whole limb's shadow
@@ -38,8 +39,6 @@ class Figure:
         return Figure(vertices, unit(normals), faces, spheres, radii)
 
 
-def heading(joints: Array) -> Array:
-    """The yaw (...) that the hips of joints (..., 24, 3) face."""
-    left = joints[..., Joint.LEFT_HIP, :] - joints[..., Joint.RIGHT_HIP, :]
-    yaw: Array = np.arctan2(-left[..., 0], left[..., 1])
-    return yaw
+def facing(motion: Motion) -> Array:
+    """The yaw (T,) of each frame."""
+    return heading(from_axis_angle(motion.poses[:, :3]))

@@ -16,7 +16,7 @@ from motion_synth_ros.viewer import colours, shots
 from motion_synth_ros.viewer.animation import write_animation
 from motion_synth_ros.viewer.camera import Camera
 from motion_synth_ros.viewer.canvas import Canvas
-from motion_synth_ros.viewer.figure import Figure, heading
+from motion_synth_ros.viewer.figure import Figure, facing
 from motion_synth_ros.viewer.scenery import Scenery
 
 MOST_COLUMNS = 60
@@ -129,7 +129,7 @@ def _close_ups(
 ) -> list[list[Image.Image]]:
     places = motion.joints[frames, Joint.PELVIS]
     scenery = Scenery.around(scene, places, shots.CLOSE_REACH, shots.CLOSE_SPACING)
-    people = [(Figure.of(motion, body, f), float(heading(motion.joints[f]))) for f in frames]
+    people = [(Figure.of(motion, body, f), float(facing(motion[f : f + 1])[0])) for f in frames]
     rows = [[shots.close_up(*person, view, scenery) for person in people] for view in views]
     for picture, frame in zip(rows[0], frames, strict=True):
         shots.caption(picture, f"{frame / FPS:.2f} s  {motion.actions[frame]}  #{frame}", 13)

@@ -2,12 +2,14 @@
 
 import math
 
+import numpy as np
 from numba import njit
 
 from motion_synth_ros.arrays import Array
 
 _EDGE_ON = 0.2  # a disc is never drawn thinner than this, or thin things would vanish
-_SHADOW_REACH = 1.1  # metres from a body's box, where its shadow has faded to nothing
+_SKIN = 1.3  # radii of depth within which discs are one surface
+_SHADOW_REACH = 0.7  # metres from a body's box, where its shadow has faded to nothing
 _DARKEST = 0.62  # the share of light that a body can block
 
 
@@ -38,22 +40,34 @@ def draw_triangles(image: Array, depth: Array, at: Array, colours: Array, faces:
 def draw_discs(
     image: Array, depth: Array, at: Array, colours: Array, normals: Array, radii: Array
 ) -> None:
-    """Fill discs with centres `at` (N, 3), normals (N, 3) in the camera's axes and radii (N,)."""
+    """Fill discs with centres `at` (N, 3), normals (N, 3) in the camera's axes and radii (N,).
+
+    The first pass finds the nearest surface. The second blends the discs that lie on it.
+    """
     height, width = depth.shape
-    for i in range(len(at)):
-        cx, cy, radius = at[i, 0], at[i, 1], radii[i]
-        facing = math.copysign(max(abs(normals[i, 2]), _EDGE_ON), normals[i, 2])
-        slope_x, slope_y = -normals[i, 0] / facing, -normals[i, 1] / facing
-        for y in range(max(math.ceil(cy - radius), 0), min(int(cy + radius) + 1, height)):
-            for x in range(max(math.ceil(cx - radius), 0), min(int(cx + radius) + 1, width)):
-                dz = slope_x * (x - cx) + slope_y * (y - cy)
-                spread = ((x - cx) ** 2 + (y - cy) ** 2 + dz * dz) / (radius * radius)
-                # Bending the rim away lets the nearest centre win where discs overlap.
-                z = at[i, 2] + dz + 0.15 * radius * spread
-                if spread <= 1.0 and z < depth[y, x]:
-                    depth[y, x] = z
-                    for k in range(3):
-                        image[y, x, k] = colours[i, k]
+    sums = np.zeros((height, width, 4), np.float32)
+    for blending in (False, True):
+        for i in range(len(at)):
+            cx, cy, cz, radius = at[i, 0], at[i, 1], at[i, 2], radii[i]
+            facing = math.copysign(max(abs(normals[i, 2]), _EDGE_ON), normals[i, 2])
+            slope_x, slope_y = -normals[i, 0] / facing, -normals[i, 1] / facing
+            for y in range(max(math.ceil(cy - radius), 0), min(int(cy + radius) + 1, height)):
+                for x in range(max(math.ceil(cx - radius), 0), min(int(cx + radius) + 1, width)):
+                    dz = slope_x * (x - cx) + slope_y * (y - cy)
+                    inside = 1.0 - ((x - cx) ** 2 + (y - cy) ** 2 + dz * dz) / (radius * radius)
+                    if inside <= 0.0:
+                        continue
+                    if not blending:
+                        depth[y, x] = min(depth[y, x], cz + dz)
+                    elif cz + dz < depth[y, x] + _SKIN * radius:
+                        sums[y, x, 3] += inside
+                        for k in range(3):
+                            sums[y, x, k] += inside * colours[i, k]
+    for y in range(height):
+        for x in range(width):
+            if sums[y, x, 3] > 0.0:
+                for k in range(3):
+                    image[y, x, k] = sums[y, x, k] / sums[y, x, 3]
 
 
 @njit(cache=True, nogil=True, fastmath=True)
@@ -73,8 +87,20 @@ def draw_shadow(
                 dx, dy, dz = xs[i] - x, ys[i] - y, zs[i] - depth[y, x]
                 squared = dx * dx + dy * dy + dz * dz + 0.1 * areas[i]
                 rise = max(dx * up[0] + dy * up[1] + dz * up[2], 0.0)
-                hidden += areas[i] * rise * rise / (squared * squared)
+                nearness = reach * reach / (reach * reach + 2.0 * squared)  # feet count most
+                hidden += nearness * areas[i] * rise * rise / (squared * squared)
             fade = min(2.0 * min(x - left, right - x, y - top, bottom - y) / reach, 1.0)
-            light = 1.0 - _DARKEST * max(fade, 0.0) * hidden / (0.5 + hidden)
+            light = 1.0 - _DARKEST * max(fade, 0.0) * hidden / (0.3 + hidden)
             for k in range(3):
                 image[y, x, k] = image[y, x, k] * light + 0.5
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def draw_fog(image: Array, depth: Array, plane: Array, colour: Array) -> None:
+    """Blend in a colour by the share `plane` . (row, depth, 1), held between 0 and 1."""
+    for y in range(depth.shape[0]):
+        for x in range(depth.shape[1]):
+            share = min(plane[0] * y + plane[1] * depth[y, x] + plane[2], 1.0)
+            if share > 0.0:
+                for k in range(3):
+                    image[y, x, k] = (1.0 - share) * image[y, x, k] + share * colour[k] + 0.5

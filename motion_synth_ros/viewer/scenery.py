@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import ndimage
+from scipy.sparse import csr_array
 from scipy.spatial import cKDTree
 
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.body.rotations import unit
-from motion_synth_ros.scene.labels import is_one_of
+from motion_synth_ros.scene.labels import is_nameless, is_one_of
 from motion_synth_ros.scene.scene import Scene
 from motion_synth_ros.viewer import colours
 
@@ -75,17 +76,19 @@ def _discs(scene: Scene, index: Array, spacing: float) -> tuple[Array, ...]:
         return np.isin(scene.labels[index], ids)
 
     index = index[~named("ceiling floor")]
-    voxels = np.floor(scene.points[index] / spacing).astype(np.int64)
-    index = index[np.unique(voxels @ [1 << 42, 1 << 21, 1], return_index=True)[1]]
-    heights = scene.points[index, 2] - scene.ground(scene.points[index, :2])
-    kept = (heights < _CEILING) & ((heights > _FLOOR_NOISE) | named("carpet rug"))
-    index, heights = index[kept], heights[kept]
+    voxels = np.floor(scene.points[index] / spacing).astype(np.int64) @ [1 << 42, 1 << 21, 1]
+    _, first, voxel, counts = np.unique(voxels, True, True, True)
+    points = np.stack([np.bincount(voxel, axis) / counts for axis in scene.points[index].T], 1)
+    index = index[first]
+    heights = points[:, 2] - scene.ground(points[:, :2])
+    known = np.isin(scene.labels[index], [i for i, n in scene.names.items() if not is_nameless(n)])
+    kept = (heights < _CEILING) & ((heights > _FLOOR_NOISE) | known)
+    index, points, heights = index[kept], points[kept], heights[kept]
 
     palette = colours.label_colours(scene.names)
     ids, which = np.unique(scene.labels[index], return_inverse=True)
     table = [255 * np.array(palette[i]) if i in palette else colours.UNLABELLED for i in ids]
     tints = np.array(table, float).reshape(-1, 3)[which]
-    points = scene.points[index]
     return points, *_tilts(points, spacing), tints, heights, named(_ON_WALLS)
 
 
@@ -94,11 +97,17 @@ def _tilts(points: Array, spacing: float) -> tuple[Array, Array]:
     if len(points) < _NEIGHBOURS:
         return np.tile([0.0, 0.0, 1.0], (len(points), 1)), np.full(len(points), spacing)
     gaps, neighbours = cKDTree(points, balanced_tree=False).query(points, _NEIGHBOURS)
-    offsets = (points[neighbours] - points[:, None]).astype(np.float32) / spacing
-    offsets -= offsets.mean(1, keepdims=True)
-    spread = offsets.transpose(0, 2, 1) @ offsets + 1e-3 * np.eye(3, dtype=np.float32)
+    # Pooling the neighbours' neighbours looks far enough to see a thin board as flat.
+    local = (points - points[0]) / spacing
+    weights = np.full(neighbours.size, 1 / _NEIGHBOURS)
+    rows = np.arange(0, neighbours.size + 1, _NEIGHBOURS)
+    pool = csr_array((weights, neighbours.ravel(), rows), (len(points), len(points)))
+    moments = np.hstack([local, (local[:, :, None] * local[:, None]).reshape(-1, 9)])
+    moments = pool @ (pool @ (pool @ moments))
+    mean = moments[:, :3]
+    spread = moments[:, 3:].reshape(-1, 3, 3) - mean[:, :, None] * mean[:, None] + 1e-3 * np.eye(3)
     # The longest row of the adjugate points along the direction of least spread.
     adjugate = np.cross(spread[:, [1, 2, 0]], spread[:, [2, 0, 1]])
     normals = adjugate[np.arange(len(points)), np.einsum("nii->ni", adjugate).argmax(1)]
     usual = np.median(gaps[:, -1])
-    return unit(normals.astype(float)), 0.72 * np.minimum(gaps[:, -1], 1.5 * usual)
+    return unit(normals), 0.68 * np.minimum(gaps[:, -1], usual)

@@ -11,7 +11,7 @@ from motion_synth_ros.scene.scene import Scene
 from motion_synth_ros.viewer import colours
 from motion_synth_ros.viewer.camera import Camera, view_axes
 from motion_synth_ros.viewer.canvas import Canvas
-from motion_synth_ros.viewer.figure import Figure, heading
+from motion_synth_ros.viewer.figure import Figure, facing
 from motion_synth_ros.viewer.scenery import Scenery
 
 # Azimuth from the way that the person faces, and elevation.
@@ -23,7 +23,7 @@ VIEWS = {
     "quarter": (-0.8, 0.4),
 }
 CLOSE_UP = (300, 360)  # pixels
-CLOSE_REACH, CLOSE_SPACING = 1.7, 0.03  # metres: how much scenery a close-up needs, and how fine
+CLOSE_REACH, CLOSE_SPACING = 2.0, 0.03  # metres: how much scenery a close-up needs, and how fine
 LOW_WALL = 0.55  # metres; walls are cut down to this in wide shots, as in a doll's house
 _CLOSE_HEIGHT = 2.1  # metres from the top of a close-up to its bottom
 _WIDE_ELEVATION = 0.62  # high enough to show the route, low enough to show the gait
@@ -43,7 +43,8 @@ def close_up(figure: Figure, yaw: float, view: str, scenery: Scenery) -> Image.I
     ahead = scenery.points @ towards > (figure.vertices @ towards).max() + 0.03
     if view == "quarter":  # for looks, not for measuring: low furniture stays whole
         ahead &= (scenery.heights > _FURNITURE) | scenery.walls
-    canvas.draw_scenery(scenery, shown & ~(ahead & (scenery.heights > 0.05)))
+    canvas.draw_scenery(scenery, shown & ~ahead)
+    canvas.fade(0.6 * CLOSE_REACH, CLOSE_REACH)
     canvas.draw_people([figure], [colours.PERSON])
     return canvas.picture()
 
@@ -63,9 +64,9 @@ def wide_shot(motion: Motion, scene: Scene | None, size: tuple[int, int]) -> Can
     def judge(azimuth: float) -> tuple[float, Camera, Array]:
         camera = Camera.framing(joints.reshape(-1, 3), azimuth, _WIDE_ELEVATION, size, 0.75)
         hiding = tall[_hides(scenery.points[tall], trunk, camera.axes)]
-        facing = np.mean(acting * np.cos(heading(motion.joints) - azimuth))
+        frontal = np.mean(acting * np.cos(facing(motion) - azimuth))
         hidden_area = np.sum(scenery.radii[hiding] ** 2)
-        return np.log(camera.scale) + 0.6 * facing - 0.3 * hidden_area, camera, hiding
+        return np.log(camera.scale) + 0.6 * frontal - 0.3 * hidden_area, camera, hiding
 
     _, camera, hiding = max(map(judge, _WIDE_AZIMUTHS.ravel()), key=lambda shot: shot[0])
     # Whole columns go, not only the points in the way: a clean cut reads better than a hole.
