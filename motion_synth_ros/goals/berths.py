@@ -27,14 +27,16 @@ PARTS = (
     (0.5, CROWN + 0.02, 0.13, 0.22, 0.1),
 )
 HEADROOM = 0.6  # over the body, for the legs to swing and the trunk to come down
-WRONG_END = 0.12  # a berth whose head end is this much less marked than another's is not offered
+WRONG_END = 0.15  # a head end this much less marked than another is the wrong one
+WRONG_WAY = 4.0  # and costs this
+OVERHANG = 0.28  # the most that heels may pass an open end; the calves still rest
 APART = 0.15
 
 
 def find_berths(scene: Scene, obj: SceneObject, stature: float = STATURE) -> list[Berth]:
     """Return the places to lie on an object, best first."""
     near = Surroundings(scene, obj)
-    if np.ptp(near.own[:, :2], axis=0).max() < stature:
+    if np.ptp(near.own[:, :2], axis=0).max() < stature - OVERHANG:
         return []
     found = [
         berth
@@ -42,11 +44,13 @@ def find_berths(scene: Scene, obj: SceneObject, stature: float = STATURE) -> lis
         for side in (1, -1)
         if (berth := _beside(near, perch, seat, side, stature / STATURE))
     ]
+    # Lying across a bed, or feet to the pillows, is only for a bed too short to lie on properly.
     best = max((mark for _, mark in found), default=0.0)
+    proper = max((mark for berth, mark in found if not berth.overhang), default=0.0)
     berths = [
-        replace(berth, cost=berth.cost + 8 * max(-mark, 0))
+        replace(berth, cost=berth.cost + WRONG_WAY * (mark < best - WRONG_END) + 8 * max(-mark, 0))
         for berth, mark in found
-        if mark > min(best - WRONG_END, best / 2)
+        if mark > proper - WRONG_END
     ]
     return best_varied(
         berths, lambda a, b: math.dist(a.point, b.point) < APART and math.cos(a.yaw - b.yaw) > 0
@@ -66,27 +70,30 @@ def _beside(
             break
     else:
         return None
-    height, pillow, cost = lying
+    height, pillow, overhang, cost = lying
     footwards = (-0.8 * scale, 0.0) if side > 0 else (0.0, 0.8 * scale)
     swing = height + 0.12, height + HEADROOM
     if not near.clear(perch.edge, (-inset, 0.3), footwards, swing):
         return None
     cost += 0.7 * (not near.clear(perch.edge, (0.15, 0.65), footwards, (0.15, swing[1])))
     cost += seat.cost / 2 + 4 * (INSET - inset) + shift
-    berth = Berth(near.point(pelvis, height), near.yaw(pelvis), seat, cost, pillow)
-    return berth, _head_mark(near, pelvis, height) - _head_mark(
-        near, pelvis.moved(turn=math.pi), height
-    )
+    berth = Berth(near.point(pelvis, height), near.yaw(pelvis), seat, cost, pillow, overhang)
+    head, foot = (_head_mark(near, pelvis.moved(turn=turn), height) for turn in (0.0, math.pi))
+    return berth, head - foot
 
 
 def _lying(
     near: Surroundings, pelvis: Stance, height: float, scale: float
-) -> tuple[float, float, float] | None:
-    """Return the height under the pelvis, the pillow's over it and a cost, if a body fits."""
-    # Something must lie under the heels, and under or beyond the crown (a pillow hides a strip).
-    for start, length, fall in (HEELS * scale - 0.08, 0.1, 0.1), (CROWN * scale + 0.03, 0.3, 0.15):
-        if near.clear(pelvis, (start, start + length), 0.15, (height - fall, height + 0.7)):
-            return None
+) -> tuple[float, float, float, float] | None:
+    """Return the surface's height, `Berth`'s pillow and overhang, and a cost, if a body fits."""
+    # Something must lie under or beyond the crown (a pillow hides a strip), and under the calves.
+    beyond_crown = CROWN * scale + 0.03, CROWN * scale + 0.3
+    if near.clear(pelvis, beyond_crown, 0.15, (height - 0.15, height + 0.7)):
+        return None
+    heels = pelvis.moved(HEELS * scale)
+    overhang = max(near.room(heels, (-0.1, 0.4), 0.15, (height - 0.11, height + 0.1)), 0.0)
+    if overhang > OVERHANG:
+        return None
     under = top_layer(near.box(pelvis, (-0.12, 0.12), 0.15, (height - 0.12, height + 0.12)))
     if np.count_nonzero(under[:, OWN]) < 4:
         return None
@@ -97,7 +104,7 @@ def _lying(
             return None
     cost = level = bump = 0.0
     for start, end, half, rise, fall in PARTS:
-        span = start * scale, end * scale
+        span = min(max(start * scale, HEELS * scale + overhang), end * scale - 0.12), end * scale
         top = top_layer(near.box(pelvis, span, half, (height - fall, height + rise)))
         cells = (top[:, AHEAD] - span[0]) / (span[1] - span[0]) * 2.999 // 1 * 3
         cells += (top[:, LEFT] + half) / (2 * half) * 2.999 // 1
@@ -107,16 +114,15 @@ def _lying(
         level = median(top[:, UP]) - height
         bump = -least(-top[:, UP], height) - height
         cost += 1 - seen
-        cost += 5 * max(bump - 0.03, -level - 0.03, 0) if end < CROWN else 8 * max(bump - 0.13, 0)
+        cost += 5 * max(bump - 0.03, -level - 0.03, 0) if end < CROWN else 12 * max(bump - 0.11, 0)
     # A head belongs near the end of the bed, and heels want some mattress beyond them.
     beyond = near.room(pelvis, (CROWN * scale, 1.4), 0.15, (height + 0.22, height + HEADROOM))
     if bump > 0.15 and beyond == 1.4:
         return None  # so high, with no board or wall behind it, it is an armrest and no pillow
     cost += abs(beyond - CROWN * scale - 0.2) + 5 * max(CROWN * scale + 0.08 - beyond, 0)
-    heels = (HEELS * scale - 0.14, HEELS * scale - 0.05)
-    cost += 0.4 * near.clear(pelvis, heels, 0.15, (height - 0.12, height + 0.1))
-    cost += 0.5 * (not near.clear(pelvis, heels, 0.17, (height + 0.1, height + HEADROOM)))
-    return height, level, cost
+    cost += 0.4 * near.clear(heels, (-0.14, -0.05), 0.15, (height - 0.12, height + 0.1))
+    cost += 0.5 * (not near.clear(heels, (-0.14, 0.0), 0.17, (height + 0.1, height + HEADROOM)))
+    return height, max(bump, 0.0), overhang, cost + 0.5 * (overhang > 0) + 3 * overhang
 
 
 def _head_mark(near: Surroundings, pelvis: Stance, height: float) -> float:

@@ -9,20 +9,25 @@ from motion_synth_ros.arrays import Array
 from motion_synth_ros.goals.relief import Patch, median
 from motion_synth_ros.goals.surroundings import UP, Stance
 
-WIDEST = 0.52  # from its middle to its corners, a seat for one is no larger
 RADIUS = 0.6  # the back and armrests are this near to the seat's middle
 VOXEL = 0.02
 # (half range, step) of the yaw in degrees and of the sideways shift in metres, coarse to fine
 SEARCH = (((48, 6), (0.1, 0.025)), ((6, 2), (0.02, 0.01)), ((1.5, 0.5), (0.005, 0.005)))
 
 
-def chair_middle(own: Array, patch: Patch) -> Stance | None:
+def chair_middle(own: Array, patch: Patch, patches: list[Patch]) -> Stance | None:
     """Return the middle and facing of a patch that is a seat for one with a back, else None."""
     centre, height = patch.cells[:, :2].mean(0), median(patch.cells[:, UP])
-    if np.linalg.norm(patch.cells[:, :2] - centre, axis=1).max() > WIDEST:
+    if not patch.is_for_one:
         return None
     points = own - (*centre, height)
     points = points[(np.hypot(*points[:, :2].T) < RADIUS) & (np.abs(points[:, UP] - 0.3) < 0.42)]
+    for other in patches:  # leave the next chair its own back and armrests
+        towards = other.cells.mean(0) - (*centre, height)
+        if len(other.cells) > len(patch.cells) / 2 and abs(towards[UP]) < 0.05:
+            between = towards[:2]
+            if np.hypot(*between) > 0.4:
+                points = points[points[:, :2] @ between < between @ between / 2]
     raised = points[points[:, UP] > 0.08]
     if len(raised) < 10:
         return None

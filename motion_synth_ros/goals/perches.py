@@ -7,7 +7,16 @@ import numpy as np
 
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.goals.relief import HIGHEST, LOWEST, median, top_layer
-from motion_synth_ros.goals.surroundings import AHEAD, LEFT, OWN, UP, Stance, Surroundings, least
+from motion_synth_ros.goals.surroundings import (
+    AHEAD,
+    LEFT,
+    OWN,
+    STRAYS,
+    UP,
+    Stance,
+    Surroundings,
+    least,
+)
 
 SETBACK, PERCHED = 0.28, 0.12  # from the edge back to the pelvis: at ease, and at the least
 HIGH_SEAT = 0.52, 0.68  # between these heights a sitter moves forward, to keep the feet down
@@ -71,9 +80,9 @@ def measure_perch(near: Surroundings, stance: Stance, height: float) -> Perch | 
     trunk = near.clear(pelvis, (-0.04, 0.12), 0.14, (height + 0.17, height + HEADROOM))
     if width < NARROWEST or not trunk:
         return None
-    has_back = not near.clear(
-        behind, (depth - 0.1, min(depth + 0.25, 0.99)), 0.15, (height + 0.15, height + 0.6)
-    )
+    span = depth - 0.1, min(depth + 0.25, 0.99)
+    back = near.box(behind, span, 0.15, (height + 0.15, height + 0.6))
+    has_back = bool(back[:, OWN].sum() > STRAYS) or least(back[:, AHEAD], np.inf) < depth + 0.1
     cost = (
         2.0 * (1 - seen)
         + 4.0 * max(abs(slope[LEFT]) - 0.03, 0)

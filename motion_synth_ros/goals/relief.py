@@ -15,6 +15,8 @@ OVERHEAD = 1.0  # an upper bunk or a hutch does not hide the surface under it
 ROUGH = 0.055  # the most that a level patch rises over three cells, noise included
 SMALLEST = 0.025  # square metres of level surface that can be a seat, seen in part
 BESIDE = 12  # cells between a backrest's top and its seat, at the most
+WIDEST = 0.52  # from its middle to its corners, a seat for one is no larger
+NECK = 4  # cells; seats that join over less than twice this are separate
 RIM_STEP = 0.1  # between the places tried along a rim
 SQUARE = math.radians(22)  # a rim that seems this near to one of the object's sides is that side
 
@@ -27,6 +29,11 @@ class Patch:
     # Places on the rim, facing outwards, with the height just inside:
     square_rim: list[tuple[Stance, float]]  # where it runs along one of the object's sides
     skew_rim: list[tuple[Stance, float]]
+
+    @property
+    def is_for_one(self) -> bool:
+        """Whether it is the size of a chair's seat."""
+        return _is_for_one(self.cells[:, :2])
 
 
 class Relief:
@@ -49,7 +56,8 @@ class Relief:
         regions, _ = ndimage.label(ndimage.binary_opening(level, np.ones((2, 2))))
         large = np.flatnonzero(np.bincount(regions.ravel()) * CELL**2 >= SMALLEST)
         masks = [regions == region for region in large[large > 0]]
-        return [self._patch(mask) for mask in masks if not self._is_ledge(mask, masks)]
+        masks = [mask for mask in masks if not self._is_ledge(mask, masks)]
+        return [self._patch(part) for mask in masks for part in _parted(mask)]
 
     def overlooks(self, stance: Stance, height: float) -> bool:
         """Return whether a broad surface lies lower down nearby, as a seat does by an armrest."""
@@ -92,6 +100,24 @@ class Relief:
             for some in (chosen[skew[chosen] < SQUARE], chosen[skew[chosen] >= SQUARE])
         )
         return Patch(centres(np.argwhere(mask)), *rims)
+
+
+def _is_for_one(xy: Array) -> bool:
+    return bool(np.linalg.norm(xy - xy.mean(0), axis=1).max() <= WIDEST)
+
+
+def _parted(mask: Array) -> list[Array]:
+    """Return the seats of chairs that touch, or else the patch whole."""
+    if np.ptp(np.argwhere(mask), axis=0).max() * CELL < 0.75:
+        return [mask]
+    inward = ndimage.distance_transform_edt(ndimage.binary_fill_holes(mask))
+    cores, count = ndimage.label(inward > max(NECK, 0.8 * inward.max()) - 0.01)
+    if count < 2:
+        return [mask]
+    nearest = ndimage.distance_transform_edt(cores == 0, None, False, True)
+    parts = [mask & (cores[tuple(nearest)] == core + 1) for core in range(count)]
+    alike = min(part.sum() for part in parts) > 0.6 * max(part.sum() for part in parts)
+    return parts if alike and all(_is_for_one(np.argwhere(p) * CELL) for p in parts) else [mask]
 
 
 def top_layer(points: Array, cell: float = 0.06) -> Array:

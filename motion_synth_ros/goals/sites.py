@@ -28,6 +28,7 @@ class Table:
 
     height: float  # z of the top, in the scene's frame
     distance: float  # from the seat's edge ahead to the top's edge; negative over the seat
+    gap: float  # free between the top's edge and the armrest, where the person slides in
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,8 @@ class Berth:
     yaw: float  # from the pelvis towards the head
     entry: Seat  # the edge beside the pelvis, where the person sits before lying back
     cost: float = 0.0
-    pillow: float = 0.0  # how far the surface under the head is above that under the pelvis
+    pillow: float = 0.0  # the highest surface under the head, over that under the pelvis
+    overhang: float = 0.0  # how far straight legs would pass the end of a short bed
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from motion_synth_ros.scene.scene import Scene
 CELL = 0.1  # between the places tried
 NEAREST, BEST, FAR = 0.45, 0.6, 0.8  # from the object
 FURTHEST = 1.25  # tried when nothing is nearer: a vase in the middle of a table
-TIGHT, ROOMY = 0.24, 0.45  # clearances: the least for a standing body, and all that it wants
+TIGHT, ROOMY = 0.07, 0.28  # room to spare round a standing body: to turn in, and all that it wants
 APART = 0.5  # or more, so that the spots go all round a large object
 
 
@@ -32,7 +32,7 @@ def find_spots(scene: Scene, obj: SceneObject) -> list[Spot]:
     places, distance, target = places[ring], distance[ring], outline[nearest[ring]]
 
     xy = near.origin[:2] + places @ near.axes[:2, :2].T
-    room = np.minimum(scene.clearance(xy, "legs"), scene.clearance(xy, "body"))
+    room = near.spare_room(xy)
     # Face the middle of something small, and the near part of something long.
     middle = (low + high) / 2
     look = target + np.clip(middle - target, -0.3, 0.3) - places

@@ -11,6 +11,7 @@ from numba import njit
 
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.goals.sites import Spot
+from motion_synth_ros.planning.costs import slack
 from motion_synth_ros.scene.objects import SceneObject
 from motion_synth_ros.scene.scene import Scene
 
@@ -98,13 +99,17 @@ class Surroundings:
         return math.atan2(y, x)
 
     def spots(self, stances: list[Stance]) -> tuple[list[Spot], Array]:
-        """Return stances as spots on the scene's ground, and their clearances (N,) for the legs."""
+        """Return stances as spots on the scene's ground, and the room (N,) to spare there."""
         if not stances:
             return [], np.empty(0)
         points = self.origin + np.array(stances)[:, :2] @ self.axes[:, :2].T
         points[:, 2] = self.scene.ground(points[:, :2], self.origin[2])
         spots = [Spot(p, self.yaw(stance)) for p, stance in zip(points, stances, strict=True)]
-        return spots, self.scene.clearance(points[:, :2], "legs")
+        return spots, self.spare_room(points)
+
+    def spare_room(self, places: Array) -> Array:
+        """Return the clearance (N,) past what the planner needs, at the scene's places (N, 2|3)."""
+        return slack(*(self.scene.clearance(places[:, :2], band) for band in ("legs", "body")))
 
 
 def least(values: Array, default: float) -> float:

@@ -95,17 +95,17 @@ def _from_side(
                 cost += face.cost + contact.cost + 0.6 * abs(offset) / max(width, 0.3)
                 found.append((contact, hand, stance, cost))
                 break
-    spots, clearances = near.spots([stand for _, _, stand, _ in found])
+    spots, spare = near.spots([stand for _, _, stand, _ in found])
     return [
         Touch(
             near.point(contact.at, contact.height),
             near.axes[:, UP].copy() if contact.on_top else -near.direction(contact.at),
             spot,
             hand,
-            float(cost + 4 * max(0.3 - room, 0)),
+            float(cost + 4 * max(0.15 - room, 0)),
         )
-        for (contact, hand, _, cost), spot, room in zip(found, spots, clearances, strict=True)
-        if room > 0.15
+        for (contact, hand, _, cost), spot, room in zip(found, spots, spare, strict=True)
+        if room >= 0
     ]
 
 
