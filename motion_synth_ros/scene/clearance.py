@@ -28,7 +28,7 @@ def find_clearance(
     in_reach = in_band["legs"] | in_band["body"]
     floor = columns.count(roles == Role.GROUND.value) > 0
     sunken = columns.count((roles == Role.SUNKEN.value) & (heights < -MAX_RISER)) > 0
-    void = find_outside(floor | (columns.count(in_reach) > 0)) | find_pits(sunken, floor)
+    void = find_outside(floor, columns.count(in_reach) > 0) | find_pits(sunken, floor)
 
     owners = np.full(columns.grid.shape, -1, np.int32)
     owned = np.flatnonzero(in_reach & (furniture >= 0))

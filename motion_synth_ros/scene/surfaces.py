@@ -11,9 +11,9 @@ from motion_synth_ros.scene.labels import Kind
 
 HEADROOM = 0.25  # metres of empty column that end a run; a sparse wall has no such gaps
 TOP = 0.05  # metres under a run's highest point that are its top: five sigmas of a scan's noise
-TRIM = 0.025  # metres from the top's median within which points are averaged
+TRIM = 0.025  # metres from the top's typical height within which points are averaged
 SMOOTH = 0.045  # metres between neighbouring columns of one surface: a ramp of 20 degrees
-MAX_RISER = 0.235  # metres; the steepest stairs have 0.22
+MAX_RISER = 0.245  # metres: the 0.22 of the steepest stairs, with noise
 
 
 @dataclass(frozen=True)
@@ -69,18 +69,19 @@ def _tops(points: Array, starts: Array, kinds: Array) -> tuple[Array, Array, Arr
             bottom = top
             while bottom > begin and points[top, 2] - points[bottom - 1, 2] < TOP:
                 bottom -= 1
-            median = points[(bottom + top + 1) // 2, 2]
+            # Above the median, so that a mat wins over the floor sampled under it.
+            typical = points[bottom + 2 * (top - bottom + 1) // 3, 2]
             x = y = rise = squares = 0.0
             count = ground = thing = 0
             for n in range(bottom, top + 1):
-                if abs(points[n, 2] - median) <= TRIM:
-                    x, y, rise = x + points[n, 0], y + points[n, 1], rise + points[n, 2] - median
-                    squares += (points[n, 2] - median) ** 2
+                if abs(points[n, 2] - typical) <= TRIM:
+                    x, y, rise = x + points[n, 0], y + points[n, 1], rise + points[n, 2] - typical
+                    squares += (points[n, 2] - typical) ** 2
                     count += 1
                     ground += kinds[n] == Kind.GROUND.value
                     thing += kinds[n] == Kind.THING.value
             table[size, 0], table[size, 1] = x / count, y / count
-            table[size, 2], table[size, 3] = median + rise / count, count
+            table[size, 2], table[size, 3] = typical + rise / count, count
             table[size, 4] = np.sqrt(max(squares - rise**2 / count, 0.0) / max(count - 1, 1))
             cells[size], kind[size] = cell, Kind.EITHER.value
             if 2 * thing > count:

@@ -7,23 +7,24 @@ from scipy import ndimage
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.scene.grid import COLUMN
 
-BAY = 0.8  # metres; a gap in the scan's outline that this radius cannot enter is inside
+BAY = 0.6  # metres; a gap in the scan's outline that this radius cannot enter is inside
 MAX_HOLE = 16.0  # square metres; an unseen area that is enclosed but larger is a courtyard
 FURNITURE_SPAN = 15  # columns each way over which one object may hide its inside
 POCKET = 2.5  # square metres; a sealed space under this size is a wardrobe, not a room
 SEAL = 0.08  # metres of clearance that no gap between a surface's points has
 
 
-def find_outside(shown: Array) -> Array:
+def find_outside(floor: Array, solid: Array) -> Array:
     """Return a raster of the columns outside the scan, given those that show floor or solids."""
     radius = round(BAY / COLUMN)
-    padded = np.pad(shown, radius + 1)
+    padded = np.pad(floor | solid, radius + 1)
     open_air = _grow(~_grow(padded, radius), radius)
     regions, _ = ndimage.label(open_air)
     is_outside = np.bincount(regions.ravel()) * COLUMN**2 > MAX_HOLE
     is_outside[regions[0, 0]], is_outside[0] = True, False
     inner = slice(radius + 1, -radius - 1)
-    return np.asarray(is_outside[regions[inner, inner]])
+    # Where no wall ends the floor, its last column may be only partly floor.
+    return _grow(is_outside[regions[inner, inner]], 1) & ~solid
 
 
 def _grow(mask: Array, radius: int) -> Array:

@@ -1,6 +1,7 @@
 """Which surfaces are ground: the main floor, and all that steps or level gaps join to it."""
 
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 from scipy import ndimage
@@ -95,10 +96,11 @@ def _steps_between(surfaces: Surfaces, area: Array) -> dict[int, set[int]]:
     # Each element counts once towards the length of an edge.
     element, beside = np.divmod(np.unique(pairs[:, 0] * size + surfaces.patch[pairs[:, 1]]), size)
     edges, length = np.unique(surfaces.patch[element] * size + beside, return_counts=True)
+    long = {divmod(int(edge), size) for edge in edges[length >= MIN_NOSING]}
     neighbours: dict[int, set[int]] = {}
-    for edge in edges[length >= MIN_NOSING]:
-        to, origin = divmod(int(edge), size)
-        neighbours.setdefault(origin, set()).add(to)
+    for one, other in long:
+        if one != other and (other, one) in long:
+            neighbours.setdefault(one, set()).add(other)
     return neighbours
 
 
@@ -118,17 +120,32 @@ def _add_steps(
                     elif beyond not in flight:
                         flight.append(beyond)
             if len(flight) >= MIN_FLIGHT or len(ends) > 1 or area[flight].max() >= MIN_PLATFORM:
-                chosen[flight] = True
-            else:
-                chosen[flight] = is_named[flight]
+                chosen[flight] = [_leads_on(tread, neighbours, floor) for tread in flight]
+            chosen[flight] |= is_named[flight] | (area[flight] >= MIN_PLATFORM)
+
+
+def _leads_on(tread: int, neighbours: dict[int, set[int]], floor: int) -> bool:
+    """Say whether a patch links two others, as a table that stands against the stairs does not."""
+    pairs = combinations(neighbours[tread], 2)
+    return any(floor in pair or pair[0] not in neighbours[pair[1]] for pair in pairs)
 
 
 def _one_a_cell(surfaces: Surfaces, chosen: Array, grid: Grid) -> Array:
-    """Return each cell's highest chosen element on its lowest storey, as a raster."""
-    ground = np.flatnonzero(chosen[surfaces.patch])
-    cell, z = surfaces.cell[ground], surfaces.centre[ground, 2]
-    is_first = np.diff(cell, prepend=-1) != 0
-    ground = ground[z - z[is_first][np.cumsum(is_first) - 1] < STOREY]
+    """Return a raster of each cell's highest chosen element, upper storeys aside.
+
+    High stairs and a landing hide the floor under them, unless that is furnished.
+    """
+    is_ground = chosen[surfaces.patch]
+    ground = np.flatnonzero(is_ground)
+    z, patch = surfaces.centre[ground, 2], surfaces.patch[ground]
+    is_first = np.diff(surfaces.cell[ground], prepend=-1) != 0
+    first = np.flatnonzero(is_first)[np.cumsum(is_first) - 1]
+    is_high = z - z[first] > STOREY
+    others = np.cumsum(~is_ground)[ground]
+    hidden = np.bincount(patch, is_high)
+    furnished = np.bincount(patch, is_high & (others > others[first]))
+    is_storey = (hidden > is_first.sum() / 2) | (furnished > MIN_FLOOR)
+    ground = ground[~(is_high & is_storey[patch])]
     ground = ground[np.diff(surfaces.cell[ground], append=-1) != 0]
     element = np.full(grid.shape, -1)
     element.flat[surfaces.cell[ground]] = ground
