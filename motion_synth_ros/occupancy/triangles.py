@@ -38,25 +38,27 @@ def crossing(a: Any, b: Any, c: Any, x: Any, y: Any, z: Any) -> Any:
 
 
 @_inlined
-def _dot(a: Any, b: Any) -> Any:
+def dot(a: Any, b: Any) -> Any:
+    """The dot product."""
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
 
 @_inlined
-def _minus(a: Any, b: Any) -> Any:
+def minus(a: Any, b: Any) -> Any:
+    """The vector from `b` to `a`."""
     return a[0] - b[0], a[1] - b[1], a[2] - b[2]
 
 
 @_inlined
 def _across(a: Any, axis: Any) -> Any:
-    along = _dot(a, axis)
+    along = dot(a, axis)
     return a[0] - along * axis[0], a[1] - along * axis[1], a[2] - along * axis[2]
 
 
 @_inlined
 def _direction(a: Any, spare: Any) -> Any:
     """`a` at unit length, or `spare` where it is too short to have a direction."""
-    length = root(_dot(a, a))
+    length = root(dot(a, a))
     flat, scale = length < _FLAT, 1.0 / maximum(length, _FLAT)
     return (
         select(flat, spare[0], a[0] * scale),
@@ -72,16 +74,16 @@ def frame(a: Any, b: Any, c: Any) -> Any:
     Returns a, the three axes, the length of ab, and for ac and bc a direction (2) and a length.
     A triangle without area still gets proper axes.
     """
-    ab, ac, east = _minus(b, a), _minus(c, a), (1.0, 0.0, 0.0)
+    ab, ac, east = minus(b, a), minus(c, a), (1.0, 0.0, 0.0)
     x = _direction(ab, east)
     aside = select(x[0] * x[0] < 0.5, 1.0, 0.0)
     y = _direction(_across(ac, x), (aside, 1.0 - aside, 0.0))
     y = _direction(_across(y, x), east)
     z = (x[1] * y[2] - x[2] * y[1], x[2] * y[0] - x[0] * y[2], x[0] * y[1] - x[1] * y[0])
-    base, along, height = _dot(ab, x), _dot(ac, x), _dot(ac, y)
+    base, along, height = dot(ab, x), dot(ac, x), dot(ac, y)
     to_c, from_b = (along, height, height * 0.0), (along - base, height, height * 0.0)
     u, v = _direction(to_c, east), _direction(from_b, east)
-    return a + x + y + z + (base, u[0], u[1], _dot(to_c, u), v[0], v[1], _dot(from_b, v))  # noqa: RUF005
+    return a + x + y + z + (base, u[0], u[1], dot(to_c, u), v[0], v[1], dot(from_b, v))  # noqa: RUF005
 
 
 @_inlined
@@ -93,8 +95,8 @@ def _from_edge(x: Any, y: Any, dx: Any, dy: Any, length: Any) -> Any:
 @_inlined
 def offset(f: Any, point: Any) -> Any:
     """The vector to `point` from the nearest point of the triangle with frame `f`, in its axes."""
-    relative = _minus(point, f[0:3])
-    x, y, z = _dot(relative, f[3:6]), _dot(relative, f[6:9]), _dot(relative, f[9:12])
+    relative = minus(point, f[0:3])
+    x, y, z = dot(relative, f[3:6]), dot(relative, f[6:9]), dot(relative, f[9:12])
     best_x, best_y, past_b = x - minimum(maximum(x, 0.0), f[12]), y, x - f[12]
     for edge_x, edge_y in (
         _from_edge(x, y, f[13], f[14], f[15]),
@@ -110,10 +112,10 @@ def offset(f: Any, point: Any) -> Any:
 @_inlined
 def squared(a: Any) -> Any:
     """A vector's squared length."""
-    return _dot(a, a)
+    return dot(a, a)
 
 
 @_inlined
 def to_scene(f: Any, a: Any) -> Any:
     """Turn a vector from the axes of frame `f` into the mesh's."""
-    return _dot(a, (f[3], f[6], f[9])), _dot(a, (f[4], f[7], f[10])), _dot(a, (f[5], f[8], f[11]))
+    return dot(a, (f[3], f[6], f[9])), dot(a, (f[4], f[7], f[10])), dot(a, (f[5], f[8], f[11]))
