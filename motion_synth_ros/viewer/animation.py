@@ -21,8 +21,9 @@ from motion_synth_ros.viewer.shots import caption, wide_shot
 
 SIZE = (800, 480)
 MOST_PICTURES = 900  # a minute; longer motions play faster, since a GIF is built in memory
+_SKIN_SHADES = 16  # more would look the same and compress worse
 _STRIDE = 2  # frames to a picture
-_SHOT_SPAN = 6.5  # metres that one shot covers while the person stays large enough to watch
+_SHOT_SPAN = 7.0  # metres that one shot covers while the person stays large enough to watch
 
 
 def write_animation(file: BinaryIO, motion: Motion, body: Body, scene: Scene | None) -> None:
@@ -61,15 +62,19 @@ def _film(motion: Motion, body: Body, scene: Scene | None, stride: int) -> Itera
         canvas.draw_people([Figure.of(motion, body, frame)], [colours.PERSON])
         return caption(canvas.picture(), str(motion.actions[frame]))
 
-    palette = _palette([draw(0), draw(len(motion) // 2), draw(len(motion) - 1)], stage.picture())
+    palette = _palette(caption(stage.picture(), "sit"))
     for frame in range(0, len(motion), stride):
         yield draw(frame).quantize(palette=palette, dither=Image.Dither.NONE)
 
 
-def _palette(samples: list[Image.Image], background: Image.Image) -> Image.Image:
-    """Colours for a shot, half of them chosen by the few pixels that move."""
-    still = np.array(background).reshape(-1, 3)
-    pixels = np.array(samples).reshape(len(samples), -1, 3)
-    moving = pixels[np.abs(pixels.astype(int) - still).max(-1) > 8]
-    mixed = np.concatenate([still[::7], np.resize(moving, still[::7].shape)])
-    return Image.fromarray(mixed[None]).quantize(255)  # one index is left for "unchanged"
+def _palette(background: Image.Image) -> Image.Image:
+    """Colours for a shot: the scenery's in light and in shadow, and a few for the person."""
+    still = np.array(background).reshape(-1, 3)[::5]
+    shadows = still[::4] * np.linspace(0.5, 1, len(still[::4]))[:, None]
+    scenery = Image.fromarray(np.vstack([still, shadows]).astype(np.uint8)[None])
+    skin = np.minimum(np.linspace(0.42, 1.14, _SKIN_SHADES)[:, None] * colours.PERSON, 255)
+    # One index is left for the "unchanged" that keeps the file small.
+    table = scenery.quantize(255 - _SKIN_SHADES, Image.Quantize.MAXCOVERAGE, 3).getpalette()
+    palette = Image.new("P", (1, 1))
+    palette.putpalette([*skin.astype(int).ravel().tolist(), *(table or [])])
+    return palette

@@ -8,12 +8,14 @@ from numba import njit
 from motion_synth_ros.arrays import Array
 
 _EDGE_ON = 0.2  # a disc is never drawn thinner than this, or thin things would vanish
-_SKIN = 1.3  # radii of depth within which discs are one surface
+_SKIN = 0.8  # radii of depth within which discs are one surface
 _SHADOW_REACH = 0.7  # metres from a body's box, where its shadow has faded to nothing
+_FAINTEST = 0.006  # less of the sky than this casts no shadow
+_F = np.float32  # twice as many to a vector instruction
 _DARKEST = 0.62  # the share of light that a body can block
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def draw_triangles(image: Array, depth: Array, at: Array, colours: Array, faces: Array) -> None:
     """Fill faces (F, 3), blending the colours (V, 3) of their vertices `at` (V, 3)."""
     height, width = depth.shape
@@ -36,7 +38,7 @@ def draw_triangles(image: Array, depth: Array, at: Array, colours: Array, faces:
                         image[y, x, k] = u * colours[a, k] + v * colours[b, k] + w * colours[c, k]
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def draw_discs(
     image: Array, depth: Array, at: Array, colours: Array, normals: Array, radii: Array
 ) -> None:
@@ -70,7 +72,7 @@ def draw_discs(
                     image[y, x, k] = sums[y, x, k] / sums[y, x, 3]
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def draw_shadow(
     image: Array, depth: Array, at: Array, radii: Array, up: Array, scale: float
 ) -> None:
@@ -79,23 +81,28 @@ def draw_shadow(
     reach = _SHADOW_REACH * scale
     left, right = at[:, 0].min() - reach, at[:, 0].max() + reach
     top, bottom = at[:, 1].min() - reach, at[:, 1].max() + reach
-    xs, ys, zs, areas = at[:, 0].copy(), at[:, 1].copy(), at[:, 2].copy(), radii * radii
+    xs, ys, zs = at[:, 0].astype(_F), at[:, 1].astype(_F), at[:, 2].astype(_F)
+    areas, (up_x, up_y, up_z) = (radii * radii).astype(_F), up.astype(_F)
+    soft, near, far = _F(reach * reach / 2), zs.min() - reach, zs.max() + 2 * reach
     for y in range(max(int(top), 0), min(int(bottom), height)):
         for x in range(max(int(left), 0), min(int(right), width)):
-            hidden = 0.0
+            z, hidden = depth[y, x], _F(0)
+            if not near < z < far:
+                continue
             for i in range(len(xs)):
-                dx, dy, dz = xs[i] - x, ys[i] - y, zs[i] - depth[y, x]
-                squared = dx * dx + dy * dy + dz * dz + 0.1 * areas[i]
-                rise = max(dx * up[0] + dy * up[1] + dz * up[2], 0.0)
-                nearness = reach * reach / (reach * reach + 2.0 * squared)  # feet count most
-                hidden += nearness * areas[i] * rise * rise / (squared * squared)
-            fade = min(2.0 * min(x - left, right - x, y - top, bottom - y) / reach, 1.0)
-            light = 1.0 - _DARKEST * max(fade, 0.0) * hidden / (0.3 + hidden)
-            for k in range(3):
-                image[y, x, k] = image[y, x, k] * light + 0.5
+                dx, dy, dz = xs[i] - _F(x), ys[i] - _F(y), zs[i] - z
+                squared = dx * dx + dy * dy + dz * dz + _F(0.1) * areas[i]
+                rise = max(dx * up_x + dy * up_y + dz * up_z, _F(0))
+                # More than in life, what nearly touches counts most: it shows the contacts.
+                hidden += soft * areas[i] * rise * rise / (squared * squared * (soft + squared))
+            edge: float = min(x - left, right - x, y - top, bottom - y, z - near, far - z)
+            shade = min(2.0 * edge / reach, 1.0) * (hidden - _FAINTEST) / (0.3 + hidden)
+            if edge > 0.0 and shade > 0.0:
+                for k in range(3):
+                    image[y, x, k] = image[y, x, k] * (1.0 - _DARKEST * shade) + 0.5
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def draw_fog(image: Array, depth: Array, plane: Array, colour: Array) -> None:
     """Blend in a colour by the share `plane` . (row, depth, 1), held between 0 and 1."""
     for y in range(depth.shape[0]):

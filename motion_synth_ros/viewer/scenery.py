@@ -18,6 +18,7 @@ _MOST_CELLS = 400  # along a side; larger areas get larger squares
 _CHEQUER = 4  # squares to a tile: half a metre, against which a sliding foot shows
 _FLOOR_NOISE = 0.04  # metres; unnamed points this near the ground are the ground
 _CEILING = 2.15  # metres over the ground, past any hand's reach
+_HANGING, _SHADE = 1.3, 0.4  # metres; a lamp with no part this low within this distance hangs
 _NEIGHBOURS = 9  # points that give a disc its tilt and size
 _ON_WALLS = "wall door window curtain picture column mirror conditioner"
 
@@ -33,7 +34,7 @@ class Scenery:
     radii: Array  # (N,)
     colours: Array  # (N, 3)
     heights: Array  # (N,) over the ground
-    walls: Array  # (N,) bool: a wall, or what hangs on one
+    walls: Array  # (N,) bool: a wall, or what hangs on one or from the ceiling
 
     @staticmethod
     def around(scene: Scene | None, places: Array, reach: float, spacing: float) -> "Scenery":
@@ -76,8 +77,9 @@ def _discs(scene: Scene, index: Array, spacing: float) -> tuple[Array, ...]:
         return np.isin(scene.labels[index], ids)
 
     index = index[~named("ceiling floor")]
-    voxels = np.floor(scene.points[index] / spacing).astype(np.int64) @ [1 << 42, 1 << 21, 1]
-    _, first, voxel, counts = np.unique(voxels, True, True, True)
+    # One disc for each label in each voxel: a wardrobe keeps its back when the wall is cut away.
+    voxels = np.floor(scene.points[index] / spacing).astype(np.int64) @ [1 << 48, 1 << 32, 1 << 16]
+    _, first, voxel, counts = np.unique(voxels + scene.labels[index] % (1 << 16), True, True, True)
     points = np.stack([np.bincount(voxel, axis) / counts for axis in scene.points[index].T], 1)
     index = index[first]
     heights = points[:, 2] - scene.ground(points[:, :2])
@@ -89,14 +91,18 @@ def _discs(scene: Scene, index: Array, spacing: float) -> tuple[Array, ...]:
     ids, which = np.unique(scene.labels[index], return_inverse=True)
     table = [255 * np.array(palette[i]) if i in palette else colours.UNLABELLED for i in ids]
     tints = np.array(table, float).reshape(-1, 3)[which]
-    return points, *_tilts(points, spacing), tints, heights, named(_ON_WALLS)
+    lamps = named("lamp light chandelier")
+    feet = cKDTree(points[lamps & (heights < _HANGING), :2])
+    lamps[lamps] = feet.query(points[lamps, :2])[0] > _SHADE
+    return points, *_tilts(points, which, spacing), tints, heights, named(_ON_WALLS) | lamps
 
 
-def _tilts(points: Array, spacing: float) -> tuple[Array, Array]:
-    """Normals (N, 3), and radii (N,) at which neighbouring discs close up."""
+def _tilts(points: Array, groups: Array, spacing: float) -> tuple[Array, Array]:
+    """Normals (N, 3), and radii (N,) at which the discs of each group (N,) close up."""
     if len(points) < _NEIGHBOURS:
         return np.tile([0.0, 0.0, 1.0], (len(points), 1)), np.full(len(points), spacing)
-    gaps, neighbours = cKDTree(points, balanced_tree=False).query(points, _NEIGHBOURS)
+    apart = points + np.outer(groups, [0, 0, 10.0])  # each group on a storey of its own
+    gaps, neighbours = cKDTree(apart, balanced_tree=False).query(apart, _NEIGHBOURS)
     # Pooling the neighbours' neighbours looks far enough to see a thin board as flat.
     local = (points - points[0]) / spacing
     weights = np.full(neighbours.size, 1 / _NEIGHBOURS)
@@ -110,4 +116,5 @@ def _tilts(points: Array, spacing: float) -> tuple[Array, Array]:
     adjugate = np.cross(spread[:, [1, 2, 0]], spread[:, [2, 0, 1]])
     normals = adjugate[np.arange(len(points)), np.einsum("nii->ni", adjugate).argmax(1)]
     usual = np.median(gaps[:, -1])
-    return unit(normals), 0.68 * np.minimum(gaps[:, -1], usual)
+    stray = gaps[:, 2] > 2.5 * usual  # drawn as specks
+    return unit(normals), np.where(stray, 0.2, 0.68) * np.minimum(gaps[:, -1], usual)

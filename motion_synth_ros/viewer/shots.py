@@ -20,11 +20,12 @@ VIEWS = {
     "front": (0.0, 0.14),
     "back": (np.pi, 0.14),
     "top": (np.pi, np.pi / 2),
-    "quarter": (-0.8, 0.4),
+    "quarter": (-0.8, 0.4),  # or another of _QUARTERS
 }
 CLOSE_UP = (300, 360)  # pixels
 CLOSE_REACH, CLOSE_SPACING = 2.0, 0.03  # metres: how much scenery a close-up needs, and how fine
 LOW_WALL = 0.55  # metres; walls are cut down to this in wide shots, as in a doll's house
+_QUARTERS = (-0.8, 0.8, -1.5, 1.5, -2.2, 2.2)
 _CLOSE_HEIGHT = 2.1  # metres from the top of a close-up to its bottom
 _WIDE_ELEVATION = 0.62  # high enough to show the route, low enough to show the gait
 _WIDE_AZIMUTHS = np.pi / 2 * np.arange(4)[:, None] + [-0.45, 0.45]  # never square to the walls
@@ -35,15 +36,20 @@ _TRUNK = [Joint.PELVIS, Joint.SPINE3, Joint.HEAD]
 def close_up(figure: Figure, yaw: float, view: str, scenery: Scenery) -> Image.Image:
     """Draw one person from one of VIEWS, with whatever stands in front of them cut away."""
     azimuth, elevation = VIEWS[view]
+    near = np.abs(scenery.points - figure.spheres[0])[:, :2].max(1) < CLOSE_REACH
+    if view == "quarter":
+        azimuth = _clearest(figure, yaw, elevation, scenery.points[near][::4])
     fitted = Camera.framing(figure.vertices, yaw + azimuth, elevation, CLOSE_UP, 0.08)
     scale = min(fitted.scale, CLOSE_UP[1] / _CLOSE_HEIGHT)
     canvas = Canvas(Camera(fitted.centre, fitted.axes, scale, CLOSE_UP))
     towards = -view_axes(yaw + azimuth, elevation if view == "top" else 0.0)[2]
-    shown = np.abs(scenery.points - fitted.centre)[:, :2].max(1) < CLOSE_REACH
-    ahead = scenery.points @ towards > (figure.vertices @ towards).max() + 0.03
+    front = (figure.vertices @ towards).max() + 0.03
+    if view == "front":  # what a hand reaches into would hide all the rest
+        front = min(front, (figure.spheres[: Joint.HEAD + 1] @ towards).max() + 0.15)
+    ahead = scenery.points @ towards > front
     if view == "quarter":  # for looks, not for measuring: low furniture stays whole
         ahead &= (scenery.heights > _FURNITURE) | scenery.walls
-    canvas.draw_scenery(scenery, shown & ~ahead)
+    canvas.draw_scenery(scenery, near & ~ahead)
     canvas.fade(0.6 * CLOSE_REACH, CLOSE_REACH)
     canvas.draw_people([figure], [colours.PERSON])
     return canvas.picture()
@@ -55,7 +61,7 @@ def wide_shot(motion: Motion, scene: Scene | None, size: tuple[int, int]) -> Can
     route = motion.joints[:, Joint.PELVIS].copy()
     route[:, 2] = 0.0 if scene is None else scene.ground(route[:, :2])
     span = max(float(np.ptp(route[:, :2], axis=0).max()), 4.0)
-    scenery = Scenery.around(scene, route, 2.0 + 0.25 * span, 0.02 + 0.0035 * span)
+    scenery = Scenery.around(scene, route, 2.5 + 0.35 * span, 0.02 + 0.003 * span)
     standing = ~scenery.walls | (scenery.heights < LOW_WALL)
     tall = np.flatnonzero(standing & (scenery.heights > _FURNITURE))
     trunk = joints[:, _TRUNK].reshape(-1, 3)
@@ -85,6 +91,15 @@ def caption(picture: Image.Image, text: str, size: int = 15) -> Image.Image:
     draw.rounded_rectangle(box, 6, colours.INK)
     draw.text((14, 11 + size / 2), text, colours.PAPER, font, "lm")
     return picture
+
+
+def _clearest(figure: Figure, yaw: float, elevation: float, points: Array) -> float:
+    """The first of the quarter views that little stands in the way of."""
+    hiding = [
+        _hides(points, figure.spheres, view_axes(yaw + azimuth, elevation)).sum()
+        for azimuth in _QUARTERS
+    ]
+    return _QUARTERS[int(np.argmin(np.add(hiding, 15 * np.arange(len(hiding)))))]
 
 
 def _hides(points: Array, trunk: Array, axes: Array) -> Array:
