@@ -58,7 +58,7 @@ def test_bad_keypoints_are_refused_with_the_cause(joints, places, action, cause)
         (TEXT[:-9], "Cannot read"),
         ("[" * 100_000, "Cannot read"),
         (TEXT + " " * 1_000_000, "bytes"),
-        (TEXT.replace('version": 1', 'version": 2'), "format_version 1 only"),
+        (TEXT.replace('version": 1', 'version": 2'), "must be the number 1"),
         (TEXT.replace('"action"', '"acton"'), "unknown key 'acton'"),
         (TEXT.replace("RIGHT_ANKLE", "Pelvis"), "twice"),
         ('{"keypoints": []}', "no keypoints"),

@@ -50,7 +50,7 @@ def load_keypoints(path: str | Path) -> list[Keypoints]:
             raise ValueError(f"it is over {MOST_BYTES} bytes")
         content = _only(json.loads(data, object_pairs_hook=_once), "format_version", "keypoints")
         if content.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
-            raise ValueError(f"this release reads format_version {FORMAT_VERSION} only")
+            raise ValueError(f"format_version must be the number {FORMAT_VERSION}")
         if not isinstance(content.get("keypoints"), list) or not content["keypoints"]:
             raise ValueError("it lists no keypoints")
         entries = [_only(entry, "action", "joints") for entry in content["keypoints"]]

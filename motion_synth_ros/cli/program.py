@@ -1,0 +1,46 @@
+"""Picks the command, and turns a refusal into one line and an exit status."""
+
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import tyro
+
+from motion_synth_ros.cli.body import BodyExport
+from motion_synth_ros.cli.measure import Bench, Evaluate
+from motion_synth_ros.cli.plan import Plan
+from motion_synth_ros.cli.scene import Describe
+from motion_synth_ros.cli.synth import Synth
+from motion_synth_ros.cli.train import Train
+from motion_synth_ros.errors import MotionSynthError
+
+_COMMANDS: dict[str, Any] = {
+    "synth": Synth,
+    "plan": Plan,
+    "scene": Describe,
+    "body": BodyExport,
+    "train": Train,
+    "evaluate": Evaluate,
+    "bench": Bench,
+}
+_INTERRUPTED = 130  # the shell's status for Ctrl-C
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run one command. Returns 0, or 1 after a refusal; a misused flag exits with 2."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    command = tyro.extras.subcommand_cli_from_dict(
+        _COMMANDS,
+        prog="motion-synth",
+        description="Full-body people who act in labelled point clouds.",
+        args=arguments or ["--help"],
+        config=(tyro.conf.FlagCreatePairsOff,),
+    )
+    try:
+        command.run()
+    except MotionSynthError as error:
+        print(" ".join(str(error).split()), file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    return 0

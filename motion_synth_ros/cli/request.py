@@ -1,0 +1,76 @@
+"""The flags of a request, which `synth` and `plan` share."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from tyro.conf import Positional, arg
+
+from motion_synth_ros.cli import options
+from motion_synth_ros.errors import BadRequest
+
+if TYPE_CHECKING:
+    from motion_synth_ros.synthesizer import Synthesizer
+
+_BETAS = 10
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """Who does what, and where."""
+
+    scene: options.SceneName
+    text: Annotated[Positional[str], arg(metavar="TEXT", help_behavior_hint="")] = ""
+    """What to do, such as "sit on the sofa, then open the fridge"."""
+    keypoints: Annotated[Path | None, arg(metavar="FILE")] = None
+    """Keypoints as JSON, instead of TEXT."""
+    labels: options.LabelsFile = None
+    start: Annotated[str | None, arg(metavar="X,Y,YAW")] = None
+    """Metres and radians; write --start=-3.2,1,0. Without it, a free place is chosen."""
+    after: Annotated[Path | None, arg(metavar="MOTION.npz")] = None
+    """Go on from the end of this motion, instead of --start."""
+    seed: int = 0
+    """The same seed gives the same motion."""
+    speed: Annotated[float | None, arg(metavar="M/S")] = None
+    """Walking speed, where TEXT names none."""
+    betas: Annotated[str | None, arg(metavar="B0,B1,...")] = None
+    """Body shape: up to 10 numbers, the rest being 0."""
+    engine: Literal["planned"] = "planned"
+    """How the motion is made."""
+    body: options.BodyFile = None
+    pose_prior: Annotated[Path | None, arg(metavar="FILE")] = None
+    """A pose prior to use instead of the shipped one."""
+    device: options.Device = "auto"
+
+    def prepare(self) -> tuple["Synthesizer", dict[str, Any]]:
+        """The synthesizer and the keywords to ask it with. The quick checks come first."""
+        keywords = self._keywords()
+        scene, body = options.load_scene(self.scene, self.labels), options.load_body(self.body)
+        from motion_synth_ros.synthesizer import Synthesizer
+
+        return Synthesizer(scene, body, self.device, self.pose_prior), keywords
+
+    def _keywords(self) -> dict[str, Any]:
+        import numpy as np
+
+        from motion_synth_ros.goals.keypoints import load_keypoints
+        from motion_synth_ros.language.parser import parse
+        from motion_synth_ros.motion.motion import Motion
+
+        if bool(self.text) == bool(self.keypoints):
+            raise BadRequest('Give either a TEXT, such as "sit on the sofa", or --keypoints FILE.')
+        if self.start is not None and self.after:
+            raise BadRequest("--after says where the person starts; leave out --start.")
+        keywords: dict[str, Any] = {"seed": self.seed, "speed": self.speed, "engine": self.engine}
+        if self.keypoints:
+            keywords["keypoints"] = load_keypoints(self.keypoints)
+        else:
+            parse(self.text)
+        if self.start is not None:
+            keywords["start"] = (*options.numbers(self.start, "--start", range(3, 4), "-3.2,1,0"),)
+        if self.after:
+            keywords["after"] = Motion.load(self.after)
+        if self.betas is not None:
+            betas = options.numbers(self.betas, "--betas", range(1, _BETAS + 1), "-1,0.5")
+            keywords["betas"] = np.pad(betas, (0, _BETAS - len(betas)))
+        return keywords
