@@ -52,9 +52,12 @@ def find_berths(scene: Scene, obj: SceneObject, stature: float = STATURE) -> lis
         for berth, mark in found
         if mark > proper - WRONG_END
     ]
-    return best_varied(
-        berths, lambda a, b: math.dist(a.point, b.point) < APART and math.cos(a.yaw - b.yaw) > 0
-    )
+    return best_varied(berths, _adds_nothing)
+
+
+def _adds_nothing(berth: Berth, better: Berth) -> bool:
+    reach = 0.5 if berth.overhang > better.overhang == 0 else APART
+    return math.dist(berth.point, better.point) < reach and math.cos(berth.yaw - better.yaw) > 0.5
 
 
 def _beside(

@@ -4,15 +4,36 @@ import math
 
 import numpy as np
 from scipy import ndimage
+from scipy.spatial import cKDTree
 
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.goals.relief import Patch, median
 from motion_synth_ros.goals.surroundings import UP, Stance
+from motion_synth_ros.scene.objects import SceneObject
+from motion_synth_ros.scene.scene import Scene
 
 RADIUS = 0.6  # the back and armrests are this near to the seat's middle
+TOUCHING = 0.06
 VOXEL = 0.02
 # (half range, step) of the yaw in degrees and of the sideways shift in metres, coarse to fine
 SEARCH = (((48, 6), (0.1, 0.025)), ((6, 2), (0.02, 0.01)), ((1.5, 0.5), (0.005, 0.005)))
+
+
+def with_neighbours(scene: Scene, obj: SceneObject) -> list[SceneObject]:
+    """Return an object, then those of its label that it touches, if clustering parted them.
+
+    Without instance ids the line between two chairs is a guess, and may cut through a seat.
+    """
+    if scene.instances is not None:
+        return [obj]
+    around, ids = scene.solids(obj.low - TOUCHING, obj.high + TOUCHING)
+    alike = [scene.objects[k] for k in np.unique(ids) if k not in (-1, obj.id)]
+    return [obj] + [
+        other
+        for other in alike
+        if other.label == obj.label
+        and cKDTree(obj.points).query(around[ids == other.id])[0].min() < TOUCHING
+    ]
 
 
 def chair_middle(own: Array, patch: Patch, patches: list[Patch]) -> Stance | None:
@@ -26,7 +47,7 @@ def chair_middle(own: Array, patch: Patch, patches: list[Patch]) -> Stance | Non
         towards = other.cells.mean(0) - (*centre, height)
         if len(other.cells) > len(patch.cells) / 2 and abs(towards[UP]) < 0.05:
             between = towards[:2]
-            if np.hypot(*between) > 0.4:
+            if np.hypot(*between) > 0.3:
                 points = points[points[:, :2] @ between < between @ between / 2]
     raised = points[points[:, UP] > 0.08]
     if len(raised) < 10:

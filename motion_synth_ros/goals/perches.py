@@ -50,7 +50,9 @@ def measure_perch(near: Surroundings, stance: Stance, height: float) -> Perch | 
     edge, height = found
     behind = edge.moved(turn=math.pi)
     # Up to the height of a table's underside, nothing may lie across the thighs: no foot board.
-    if not near.clear(edge, (-0.1, 0.06), 0.12, (height + 0.075, height + 0.15)):
+    thighs = near.box(edge, (-0.2, -0.12), 0.12, (height - ROUNDING, height + BUMP))[:, UP]
+    lip = max(height, -least(-thighs, 0.0) - 0.02) + 0.075  # a bucket seat rises to its edge
+    if not near.clear(edge, (-0.1, 0.06), 0.12, (lip, height + 0.15)):
         return None
     backrest = near.room(behind, (0.1, 1.0), 0.11, (height + BUMP, height + 0.17))
     surface = near.box(behind, (0.0, 1.0), 0.15, (height - 0.14, height + BUMP))
@@ -74,7 +76,7 @@ def measure_perch(near: Surroundings, stance: Stance, height: float) -> Perch | 
     if abs(slope[AHEAD]) > 0.45 or abs(slope[LEFT]) > 0.25:
         return None
 
-    hips = near.box(pelvis, (-0.03, setback), 0.5, (height + BUMP, height + 0.17))[:, LEFT]
+    hips = near.box(pelvis, (-0.03, setback - 0.08), 0.5, (height + BUMP, height + 0.17))[:, LEFT]
     left, right = least(hips[hips > 0], 0.5), least(-hips[hips <= 0], 0.5)
     width = 2 * min(left, right)
     trunk = near.clear(pelvis, (-0.04, 0.12), 0.14, (height + 0.17, height + HEADROOM))

@@ -16,6 +16,7 @@ ROUGH = 0.055  # the most that a level patch rises over three cells, noise inclu
 SMALLEST = 0.025  # square metres of level surface that can be a seat, seen in part
 BESIDE = 12  # cells between a backrest's top and its seat, at the most
 WIDEST = 0.52  # from its middle to its corners, a seat for one is no larger
+PITCH = 0.47  # of chairs side by side
 NECK = 4  # cells; seats that join over less than twice this are separate
 RIM_STEP = 0.1  # between the places tried along a rim
 SQUARE = math.radians(22)  # a rim that seems this near to one of the object's sides is that side
@@ -34,6 +35,15 @@ class Patch:
     def is_for_one(self) -> bool:
         """Whether it is the size of a chair's seat."""
         return _is_for_one(self.cells[:, :2])
+
+    def as_row(self) -> list["Patch"]:
+        """Return the patch cut into chairs' seats, without rims; none if it is too deep."""
+        along, length, depth = _extent(self.cells[:, :2])
+        count = round(length / PITCH + 0.15)
+        if depth > 0.6 or count < 2:
+            return []
+        seat = np.digitize(along, np.quantile(along, np.arange(1, count) / count))
+        return [Patch(self.cells[seat == k], [], []) for k in np.unique(seat)]
 
 
 class Relief:
@@ -103,7 +113,16 @@ class Relief:
 
 
 def _is_for_one(xy: Array) -> bool:
-    return bool(np.linalg.norm(xy - xy.mean(0), axis=1).max() <= WIDEST)
+    _, length, depth = _extent(xy)
+    two_chairs = length > 1.5 * PITCH and length > 1.7 * depth
+    return bool(np.linalg.norm(xy - xy.mean(0), axis=1).max() <= WIDEST) and not two_chairs
+
+
+def _extent(xy: Array) -> tuple[Array, float, float]:
+    """Return each cell's place along a patch, and the sides of a rectangle as spread out."""
+    variances, axes = np.linalg.eigh(np.cov(xy.T))
+    depth, length = np.sqrt(12 * np.abs(variances))
+    return xy @ axes[:, 1], float(length), float(depth)
 
 
 def _parted(mask: Array) -> list[Array]:

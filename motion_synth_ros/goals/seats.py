@@ -1,48 +1,37 @@
 """Finds where a person can sit on an object, and where they stand to do so."""
 
-import itertools
 import math
-from typing import NamedTuple
+from functools import partial
 
 import numpy as np
 
-from motion_synth_ros.goals.chairs import chair_middle
+from motion_synth_ros.goals.chairs import chair_middle, with_neighbours
 from motion_synth_ros.goals.perches import Perch, measure_perch
-from motion_synth_ros.goals.relief import Patch, Relief, median, top_layer
-from motion_synth_ros.goals.sites import Seat, Table, best_varied
-from motion_synth_ros.goals.surroundings import AHEAD, LEFT, OWN, UP, Stance, Surroundings, least
+from motion_synth_ros.goals.relief import Patch, Relief, median
+from motion_synth_ros.goals.sites import Seat, best_varied
+from motion_synth_ros.goals.surroundings import LEFT, OWN, UP, Stance, Surroundings, least
+from motion_synth_ros.goals.ways import Way, from_front, onto_chair
 from motion_synth_ros.scene.objects import SceneObject
 from motion_synth_ros.scene.scene import Scene
 
-STAND = 0.2  # from the edge to the pelvis of the person about to sit
-FURTHEST = 0.4  # from further than this, sitting down misses the seat
-CALVES, SHINS = 0.16, 0.15  # room needed behind and ahead of a standing pelvis
-BELLY, THIGH = 0.18, 0.15  # the least room from pelvis to table, and from armrest to table
-LEAN = 0.45  # sitting down brings the head this far ahead of the edge
 ONE_SEAT = 1.2  # a longer object may be a sofa, or several chairs
 ASKEW = 0.06  # the most that the edge is further ahead under one thigh than under the other
 CORNER = 0.1  # an edge that falls back this far on both sides is a corner
+IN_LINE = 0.025  # edges this near to one line are one edge
+NUDGES = 0.015, -0.015, 0.03, -0.03, 0.05
 APART = 0.3  # nearer seats that face the same way are one choice
 # Detours in metres, worth walking to avoid:
 NO_BACK = 1.5  # a place with no backrest, on an object that has one
+LONE = 1.5  # a place that faces another way than nearly all on a sofa
 SKEW = 0.7  # a rim that is not along one of the object's sides
-SLIDE_IN, SIDEWAYS = 4.0, 6.0  # the two ways onto a chair at a table
-
-
-class Way(NamedTuple):
-    """A perch and how to get onto it, in the local frame."""
-
-    perch: Perch
-    stand: Stance
-    leg_room: float
-    cost: float
-    table: Table | None = None
 
 
 def find_seats(scene: Scene, obj: SceneObject) -> list[Seat]:
     """Return the places to sit on an object, best first."""
-    near = Surroundings(scene, obj)
-    seats = [seat for _, seat in all_seats(near)]
+    row = with_neighbours(scene, obj)
+    seats = [seat for _, seat in all_seats(Surroundings(scene, *row))]
+    if len(row) > 1:
+        seats = [seat for seat in seats if min(row, key=partial(_distance_to, seat)) is obj]
     return best_varied(
         seats,
         lambda a, b: (
@@ -54,51 +43,79 @@ def find_seats(scene: Scene, obj: SceneObject) -> list[Seat]:
 def all_seats(near: Surroundings) -> list[tuple[Perch, Seat]]:
     """Return every place to sit, about 10 cm apart, in the local frame and in the scene's."""
     relief = Relief(near.own)
-    ways: list[Way] = []
     patches = relief.patches()
-    alone = np.ptp(near.own[:, :2], axis=0).max() < ONE_SEAT
-    for patch in patches:
-        middle = chair_middle(near.own, patch, patches)
-        perch = middle and measure_perch(near, middle, median(patch.cells[:, UP]))
-        # Clutter can leave a sofa's corner looking like a chair, but its edge then runs askew.
-        if perch and (alone or _edge_shape(near, perch)[0] < ASKEW):
-            ways += _onto_chair(near, perch)
-        elif not (middle and alone):
-            ways += _along_rim(near, patch)
+    ways = [way for patch in patches for way in _onto_patch(near, patch, patches)]
     ways = [
         way
         for way in ways
         if not relief.overlooks(way.perch.edge.moved(-way.perch.setback), way.perch.height)
     ]
     any_back = sum(way.perch.has_back for way in ways) > len(ways) / 4
+    few = any_back * len(ways) / 5
     spots, slacks = near.spots([way.stand for way in ways])
+    for k in np.flatnonzero(slacks < 0):  # the planner's clearance counts noise that boxes forgive
+        others, spare = near.spots([ways[k].stand.moved(nudge) for nudge in NUDGES])
+        first = np.argmax(spare >= 0)
+        spots[k], slacks[k] = others[first], spare[first]
     seats = []
     for (perch, _, leg_room, cost, table), spot, slack in zip(ways, spots, slacks, strict=True):
         edge = near.point(perch.edge, perch.height)
         edge[2] = near.point(perch.edge.moved(-perch.setback), perch.height)[2]
         cost += perch.cost + NO_BACK * (any_back and not perch.has_back)
+        cost += LONE * (sum(math.cos(w.perch.edge.yaw - perch.edge.yaw) > 0.7 for w in ways) < few)
         shape = near.yaw(perch.edge), perch.depth, perch.has_back, leg_room
         if slack >= 0:
             seats.append((perch, Seat(edge, *shape, spot, cost, perch.setback, perch.width, table)))
     return seats
 
 
-def _onto_chair(near: Surroundings, perch: Perch) -> list[Way]:
-    """Return the way onto a seat for one from its front or, at a table, those from its sides."""
-    if way := _from_front(near, perch):
-        return [way]
-    top = _top_ahead(near, perch)
-    if top is None:
-        return []
-    ways = []
-    for side in 1, -1:
-        if way := _slide_in(near, perch, *top, side):
-            ways.append(way)
-        turned = perch.edge.moved(-perch.setback + 0.05, turn=side * math.pi / 2)
-        across = measure_perch(near, turned, perch.height)
-        if across and (way := _from_front(near, across)):
-            ways.append(way._replace(cost=way.cost + SIDEWAYS))
-    return ways
+def _distance_to(seat: Seat, obj: SceneObject) -> float:
+    """Return how far a sitter's pelvis is from an object."""
+    pelvis = seat.edge - seat.setback * np.array([math.cos(seat.yaw), math.sin(seat.yaw), 0])
+    return float(np.linalg.norm(obj.points - pelvis, axis=1).min())
+
+
+def _onto_patch(near: Surroundings, patch: Patch, patches: list[Patch]) -> list[Way]:
+    """Return the ways onto a patch, taken as a chair, a row of chairs, or else by its rim."""
+    if patch.is_for_one and (ways := _as_chair(near, patch, patches)) is not None:
+        return ways
+    ways = _along_rim(near, patch)
+    # Chairs side by side look like a bench, except that their fronts are not in one line.
+    fronts = np.array([(w.perch.edge.yaw, _reach(w.perch.edge)) for w in ways]).reshape(-1, 2)
+    if (np.abs(fronts - fronts[:, None]) < IN_LINE).all(2).sum(1).max(initial=0) > 6:
+        return ways
+    row = patch.as_row()
+    return [way for part in row for way in _as_chair(near, part, row) or ()] or ways
+
+
+def _as_chair(near: Surroundings, patch: Patch, patches: list[Patch]) -> list[Way] | None:
+    """Return the ways onto a seat for one with a back; None when the patch is not that."""
+    middle, height = chair_middle(near.own, patch, patches), median(patch.cells[:, UP])
+    if middle is None:
+        return None
+    perch = measure_perch(near, middle, height)
+    if np.ptp(near.own[:, :2], axis=0).max() < ONE_SEAT and len(patch.square_rim):
+        return onto_chair(near, perch) if perch else []
+    # Cushions can leave part of a sofa looking like a chair. Its edge then runs askew, or runs
+    # straight on along the sofa's side.
+    square = middle._replace(yaw=round(middle.yaw / (math.pi / 2)) * math.pi / 2)
+    squared = measure_perch(near, square, height)
+    if squared and _runs_on(near, squared):
+        return onto_chair(near, squared)
+    return onto_chair(near, perch) if perch and _edge_shape(near, perch, 0.06)[0] < ASKEW else []
+
+
+def _reach(edge: Stance) -> float:
+    """Return how far an edge is ahead of the object's middle."""
+    return edge.x * math.cos(edge.yaw) + edge.y * math.sin(edge.yaw)
+
+
+def _runs_on(near: Surroundings, perch: Perch) -> bool:
+    """Return whether the edge goes straight on for a metre around a perch."""
+    behind, up = perch.edge.moved(0.15, turn=math.pi), (perch.height - 0.15, perch.height + 0.1)
+    starts = np.arange(-0.9, 0.8, 0.2)
+    fronts = np.array([near.room(behind, (0.0, 0.45), (s, s + 0.2), up) for s in starts])
+    return np.count_nonzero(np.abs(fronts - fronts[4]) < IN_LINE) >= 4
 
 
 def _along_rim(near: Surroundings, patch: Patch) -> list[Way]:
@@ -113,11 +130,11 @@ def _along_rim(near: Surroundings, patch: Patch) -> list[Way]:
     return ways
 
 
-def _edge_shape(near: Surroundings, perch: Perch) -> tuple[float, float]:
+def _edge_shape(near: Surroundings, perch: Perch, aside: float = 0.13) -> tuple[float, float]:
     """Return how much the edge differs between the sitter's sides, and how far it falls back."""
     up = perch.height - 0.08, perch.height + 0.08
     behind = perch.edge.moved(0.15, turn=math.pi)
-    sides = (0.13, 0.26), (-0.26, -0.13)
+    sides = (aside, aside + 0.13), (-aside - 0.13, -aside)
     left, right = (near.room(behind, (0.0, 0.45), side, up) - 0.15 for side in sides)
     return abs(left - right), max(left, right)
 
@@ -137,62 +154,10 @@ def _onto_rim(near: Surroundings, stance: Stance, height: float) -> Way | None:
     raised = near.box(pelvis, (0.0, 0.2), 0.5, (perch.height + 0.2, perch.height + 0.6))
     beside = raised[raised[:, OWN] > 0, LEFT]
     one_sided = (np.count_nonzero(beside > 0) > 5) != (np.count_nonzero(beside < 0) > 5)
-    if one_sided and (not perch.has_back or perch.depth > 0.8):
+    back = near.box(perch.edge, (-perch.depth - 0.3, 0.0), 0.1, (perch.height, perch.height + 0.6))
+    taller = least(-raised[:, UP], 0.0) < least(-back[:, UP], 0.0) - 0.08
+    if one_sided and (taller or not perch.has_back or perch.depth > 0.8):
         return None  # sideways to a backrest or a headboard
-    way = _from_front(near, perch)
+    way = from_front(near, perch)
     askew = max(_edge_shape(near, perch)[0] - ASKEW / 2, 0)
     return way and way._replace(cost=way.cost + 2 * (0.4 - min(margins)) + 10 * askew)
-
-
-def _from_front(near: Surroundings, perch: Perch) -> Way | None:
-    """Return the way onto a perch by standing with one's back to it, if there is room."""
-    edge, knees = perch.edge, (0.05, max(perch.height + 0.05, 0.6))
-    base = near.box(edge, (0.0, 0.3), 0.16, knees)
-    jut = -least(-base[base[:, OWN] > 0, AHEAD], 0.0)  # a frame, a plinth or a swivel foot
-    leg_room = near.room(edge, (jut + 0.06, 1.0), 0.19, knees)
-    stand = max(min(STAND, leg_room - SHINS), jut + CALVES)
-    if stand > FURTHEST or leg_room < stand + SHINS:
-        return None
-    standing = near.clear(edge, (stand - 0.12, stand + 0.16), 0.22, (knees[1] + 0.2, 1.8))
-    ahead = near.room(edge, (jut + 0.06, 1.0), 0.19, (knees[1], 1.4))
-    if not standing or ahead < stand + SHINS:
-        return None
-    if not near.clear(edge, (stand, LEAN), 0.15, (0.9, 1.4)):
-        return None
-    cost = 4 * max(0.6 - leg_room, 0) + 3 * max(0.65 - ahead, 0) + 4 * max(stand - STAND, 0)
-    cost += 0.6 * (not near.clear(edge, (stand - 0.03, stand + SHINS), 0.36, knees))  # to turn in
-    return Way(perch, edge.moved(stand), leg_room, cost)
-
-
-def _top_ahead(near: Surroundings, perch: Perch) -> tuple[float, float] | None:
-    """Return the distance and height of the level top before a perch, if there is one."""
-    above = near.box(perch.edge, (-perch.setback, 0.8), 0.15, (perch.height + 0.14, 1.2))
-    tops = top_layer(above)
-    if len(tops) < 12:
-        return None
-    height = median(tops[:, UP])
-    top = tops[np.abs(tops[:, UP] - height) < 0.025, AHEAD]
-    distance = least(top, 1.0)
-    if np.ptp(top) < 0.2 or distance > 0.5:
-        return None
-    return distance, height
-
-
-def _slide_in(
-    near: Surroundings, perch: Perch, distance: float, top: float, side: int
-) -> Way | None:
-    """Return the way onto a chair at a table from its left (`side` 1) or its right (-1)."""
-    edge, height = perch.edge, perch.height
-    leg_room = near.room(edge, (0.08, 1.0), 0.17, (0.1, height + 0.13))
-    back = edge.moved(distance - 0.04, turn=math.pi)
-    flank = (-0.45, -0.1) if side > 0 else (0.1, 0.45)
-    gap = near.room(back, (0.0, 0.6), flank, (height + 0.1, height + 0.5)) + 0.04
-    if leg_room < 0.25 or distance + perch.setback < BELLY or gap < THIGH:
-        return None
-    table = Table(float(near.point(edge.moved(distance), top)[2]), distance, gap)
-    cost = SLIDE_IN + 4 * (max(0.45 - leg_room, 0) + max(0.1 - distance, 0) + max(0.3 - gap, 0))
-    for out, back_off in itertools.product((0.44, 0.5, 0.58), (0.22, 0.3, 0.38)):
-        stand = edge.moved(distance - back_off, side * out)
-        if near.clear(stand, (-0.19, 0.19), 0.19, (0.05, 1.8)):
-            return Way(perch, stand, leg_room, cost, table)
-    return None

@@ -45,10 +45,12 @@ class Stance(NamedTuple):
 class Surroundings:
     """The solid points in and around one object."""
 
-    def __init__(self, scene: Scene, obj: SceneObject) -> None:
+    def __init__(self, scene: Scene, obj: SceneObject, *neighbours: SceneObject) -> None:
+        """`neighbours` count as parts of the object."""
+        parts = obj, *neighbours
         self.scene = scene
         self.origin, level = _floor_frame(scene, obj)
-        own = _thinned(obj.points)
+        own = _thinned(np.concatenate([part.points for part in parts]))
         yaw = _squarest_yaw((own - self.origin) @ level[:, :2])
         cos, sin = math.cos(yaw), math.sin(yaw)
         self.axes = level @ np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
@@ -57,7 +59,8 @@ class Surroundings:
         low = np.append(obj.low[:2] - MARGIN, self.origin[2] - 0.3)
         high = np.append(obj.high[:2] + MARGIN, self.origin[2] + CEILING)
         solids, ids = scene.solids(low, high)
-        others = (_thinned(solids[ids != obj.id]) - self.origin) @ self.axes
+        others = _thinned(solids[~np.isin(ids, [part.id for part in parts])])
+        others = (others - self.origin) @ self.axes
         points = np.c_[np.r_[self.own, others], np.arange(len(own) + len(others)) < len(own)]
         self._corner = np.array([points[:, 0].min(), points[:, 1].min()])
         self._points, self._starts = _index(points, self._corner)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from motion_synth_ros.arrays import Array
+from motion_synth_ros.errors import BadRequest
 from motion_synth_ros.goals.fronts import Side, look_at
 from motion_synth_ros.goals.relief import top_layer
 from motion_synth_ros.goals.sites import Touch, best_varied
@@ -51,6 +52,8 @@ def find_touches(
     `side` is 0 for the left hand, 1 for the right and None for either; `height` is "low", "high"
     or None.
     """
+    if side not in (None, 0, 1) or height not in HEIGHTS:
+        raise BadRequest(f"No side {side!r} at height {height!r}; use 0 or 1, and 'low' or 'high'.")
     near, scale = Surroundings(scene, obj), stature / STATURE
     touches: list[Touch] = []
     for turn, extra in (0.0, 0.0), (math.pi / 4, SKEW):
