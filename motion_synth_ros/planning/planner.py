@@ -15,9 +15,9 @@ from motion_synth_ros.planning.smoothing import STIFFNESS, relax, straighten
 from motion_synth_ros.scene.grid import Grid, as_places
 from motion_synth_ros.scene.scene import Scene
 
-# Metres that a node may lack of the room to stand: the middle of a gap can lie between nodes.
-NODE_TOLERANCE = 0.025
-PATH_TOLERANCE = 0.01  # and that a waypoint may: the accuracy of the clearance
+# Metres that may lack of the room to stand: at the best place in a node's cell, and on a path.
+NODE_TOLERANCE = 0.008
+PATH_TOLERANCE = 0.015
 SAME_PLACE = 1e-6  # metres
 STRIDE = 0.3  # metres each way over which a tangent's climb is averaged: about one tread
 OTHER_STOREY = 1.9  # metres over the ground from which a place is not on it; a pelvis is lower
@@ -114,7 +114,7 @@ class Planner:
         legs, body = self._rasters
         rate = costs.cost_per_metre(legs.ravel(), body.ravel(), margin).reshape(legs.shape)
         rate = np.minimum(rate + self._riser_costs, MAX_COST)
-        rate[costs.slack(legs, body) < -NODE_TOLERANCE] = np.inf
+        rate[~self._is_open] = np.inf
         return np.asarray(rate)
 
     def _search(self, ends: Array, margin: float) -> Array | None:
@@ -174,15 +174,26 @@ class Planner:
         return np.asarray(blurred.repeat(2, 0).repeat(2, 1))
 
     @cached_property
+    def _is_open(self) -> Array:
+        """Raster of the nodes in whose cell a person fits: a gap's middle may miss every node."""
+        slack = costs.slack(*self._rasters)
+        is_open = slack >= 0
+        cells = np.argwhere(~is_open & (slack > -0.75 * self.grid.cell))
+        probes = (np.indices((3, 3)).reshape(2, 9, 1).transpose(1, 2, 0) - 1) / 3
+        best = costs.slack(*self._clearances(self.grid.centres(cells + probes))).max(0)
+        is_open[tuple(cells.T)] = best >= -NODE_TOLERANCE
+        return is_open
+
+    @cached_property
     def _regions(self) -> Array:
         """Raster that numbers the connected spaces from 1."""
-        return np.asarray(ndimage.label(np.isfinite(self.node_costs), np.ones((3, 3)))[0])
+        return np.asarray(ndimage.label(self._is_open, np.ones((3, 3)))[0])
 
     def _nodes(self, places: Array) -> Array:
         """Return the nearest node (..., 2) that can be entered, of the four round each place."""
         at = self.grid.coordinates(places).clip(0, np.subtract(self.grid.shape, 2))[..., None, :]
         corners = at.astype(np.intp) + [[0, 0], [0, 1], [1, 0], [1, 1]]
-        is_blocked = np.isinf(self.node_costs[corners[..., 0], corners[..., 1]])
+        is_blocked = ~self._is_open[corners[..., 0], corners[..., 1]]
         best = (np.linalg.norm(corners - at, axis=-1) + 2 * is_blocked).argmin(-1)
         return np.take_along_axis(corners, best[..., None, None], -2)[..., 0, :]
 

@@ -28,7 +28,9 @@ def straighten(xy: Array, cost: Cost) -> Array:
         for there in sorted({min(here + ahead, len(xy) - 1) for ahead in LOOK_AHEAD}, reverse=True):
             share = (np.arange(2 * (there - here)) + 0.5) / (2 * (there - here))
             line = cost(xy[here] + share[:, None] * (xy[there] - xy[here]))
-            is_cheaper = line.mean() * np.hypot(*(xy[there] - xy[here])) <= spent[there] - spent[here]
+            is_cheaper = (
+                line.mean() * np.hypot(*(xy[there] - xy[here])) <= spent[there] - spent[here]
+            )
             if is_cheaper and line.max() <= rate[here : there + 1].max() + 0.5:
                 kept.append(there)
                 break

@@ -9,6 +9,8 @@ from motion_synth_ros.arrays import Array
 from motion_synth_ros.scene.grid import Columns
 from motion_synth_ros.scene.surfaces import find_root, unite
 
+GRAIN = 0.025  # metres of surface that one point stands for
+
 
 @dataclass(frozen=True)
 class Fragments:
@@ -16,7 +18,7 @@ class Fragments:
 
     of_point: Array  # (N,) fragment of each sorted point, or -1
     tag: Array  # (F,)
-    count: Array  # (F,) points
+    area: Array  # (F,) square metres, roughly, whatever the density of points
     low: Array  # (F, 3)
     high: Array  # (F, 3)
     contacts: Array  # (C, 2) a row for each pair of touching boxes of two fragments
@@ -24,15 +26,15 @@ class Fragments:
     @classmethod
     def of(cls, columns: Columns, tags: Array, reach: float) -> "Fragments":
         """Join points with equal `tags` (N,) that lie within `reach`; a tag of -1 is left out."""
-        box, first, tag, count, bounds = _boxes(columns.points, columns.starts, tags, reach)
+        box, first, tag, bounds = _boxes(columns.points, columns.starts, tags, reach)
         root, contacts = _link(first, tag, bounds, columns.grid.shape[1], reach)
         is_root = root == np.arange(len(root))
         fragment = np.cumsum(is_root)[root] - 1
-        low, high = _merge_bounds(bounds, fragment, int(is_root.sum()))
+        low, high, area = _merge_bounds(bounds, fragment, int(is_root.sum()))
         return cls(
             np.append(fragment, -1).astype(np.int32)[box],
             tag[is_root],
-            np.bincount(fragment, count),
+            area,
             low,
             high,
             fragment[contacts],
@@ -42,10 +44,10 @@ class Fragments:
 @njit(cache=True, nogil=True)
 def _boxes(
     points: Array, starts: Array, tags: Array, reach: float
-) -> tuple[Array, Array, Array, Array, Array]:
+) -> tuple[Array, Array, Array, Array]:
     box_of = np.full(len(points), -1, np.int32)
     first = np.zeros(len(starts), np.int64)
-    tag, count = np.empty(len(points), np.int64), np.empty(len(points), np.int32)
+    tag = np.empty(len(points), np.int64)
     bounds, size = np.empty((len(points), 6)), 0
     for cell in range(len(starts) - 1):
         for n in range(starts[cell], starts[cell + 1]):
@@ -56,16 +58,15 @@ def _boxes(
                 box -= 1
             if box < first[cell] or points[n, 2] - bounds[box, 5] > reach:
                 box, size = size, size + 1
-                tag[box], count[box] = tags[n], 0
+                tag[box] = tags[n]
                 for axis in range(3):
                     bounds[box, axis] = bounds[box, axis + 3] = points[n, axis]
             for axis in range(3):
                 bounds[box, axis] = min(bounds[box, axis], points[n, axis])
                 bounds[box, axis + 3] = max(bounds[box, axis + 3], points[n, axis])
             box_of[n] = box
-            count[box] += 1
         first[cell + 1] = size
-    return box_of, first, tag[:size], count[:size], bounds[:size]
+    return box_of, first, tag[:size], bounds[:size]
 
 
 @njit(cache=True, nogil=True)
@@ -96,10 +97,15 @@ def _link(first: Array, tag: Array, bounds: Array, width: int, reach: float) -> 
 
 
 @njit(cache=True, nogil=True)
-def _merge_bounds(bounds: Array, fragment: Array, size: int) -> tuple[Array, Array]:
+def _merge_bounds(bounds: Array, fragment: Array, size: int) -> tuple[Array, Array, Array]:
     low, high = np.full((size, 3), np.inf), np.full((size, 3), -np.inf)
+    area = np.zeros(size)
     for box in range(len(bounds)):
+        x = bounds[box, 3] - bounds[box, 0] + GRAIN
+        y = bounds[box, 4] - bounds[box, 1] + GRAIN
+        z = bounds[box, 5] - bounds[box, 2] + GRAIN
+        area[fragment[box]] += max(x * y, y * z, z * x)
         for axis in range(3):
             low[fragment[box], axis] = min(low[fragment[box], axis], bounds[box, axis])
             high[fragment[box], axis] = max(high[fragment[box], axis], bounds[box, axis + 3])
-    return low, high
+    return low, high, area

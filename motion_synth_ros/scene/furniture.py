@@ -37,7 +37,9 @@ def wall(x: Span, y: Span, height: float = 2.5, doorways: Sequence[Span] = ()) -
     points = sheet(x, y, (0, height), WALL_SPACING)
     along = 0 if y[0] == y[1] else 1
     for low, high in doorways:
-        points = points[(points[:, along] <= low) | (points[:, along] >= high) | (points[:, 2] > 2.1)]
+        points = points[
+            (points[:, along] <= low) | (points[:, along] >= high) | (points[:, 2] > 2.1)
+        ]
     return points
 
 
@@ -116,7 +118,9 @@ def shelf(width: float = 1.2) -> Array:
 def books(y: Span, base: float) -> Array:
     """Return a row of books of mixed sizes, to stand on the board of a `shelf` at `base`."""
     row = [
-        box((-0.1, 0.13 - 0.012 * (n % 3)), (left, left + 0.04), (base, base + 0.2 + n * 7 % 5 / 60))
+        box(
+            (-0.1, 0.13 - 0.012 * (n % 3)), (left, left + 0.04), (base, base + 0.2 + n * 7 % 5 / 60)
+        )
         for n, left in enumerate(np.arange(*y, 0.05))
     ]
     return np.concatenate(row)

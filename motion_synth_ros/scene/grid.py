@@ -10,7 +10,7 @@ from motion_synth_ros.errors import BadRequest, BadScene
 
 COLUMN = 0.1  # metres; holds a few points of a coarse scan, and a stair tread spans two or three
 BORDER = 3  # empty columns round the cloud, so that kernels need no bounds checks
-MAX_AREA = 20_000.0  # square metres of bounding box; the rasters then take about 0.5 GB
+MAX_AREA = 40_000.0  # square metres of bounding box: sixteen million nodes to plan on
 OUTLIER_SHARE = 0.002  # so many points may lie far out on each side without widening the raster
 OUTLIER_REACH = 5.0  # metres past the bulk of the cloud that are kept
 Z_BINS = 1 << 15  # a column is sorted to a millimetre or better in any building

@@ -7,20 +7,23 @@ UNLABELLED = "unlabelled"
 
 # All are compared with a name's last word: a "floor lamp" is a lamp, a "door mat" a mat.
 _GROUND = frozenset(
-    "floor flooring ground carpet rug mat doormat stair staircase stairway step ramp threshold "
-    "doorsill landing sidewalk pavement road terrain grass".split()
+    ["floor", "flooring", "ground", "carpet", "rug", "mat", "doormat", "stair", "staircase", "stairway", "step", "ramp", "threshold", "doorsill", "landing", "sidewalk", "pavement", "road", "terrain", "grass"]
 )
 _NAMELESS = frozenset(
-    "unlabelled unlabeled unannotated unclassified undefined unknown none void background "
-    "clutter misc other otherstructure".split()
+    ["unlabelled", "unlabeled", "unannotated", "unclassified", "undefined", "unknown", "none", "void", "background", "clutter", "misc", "other", "otherstructure"]
 )
-_STRUCTURE = frozenset("wall structure building platform stage elevator".split())
-_SHEETS = frozenset("ceiling door window curtain railing partition fence".split())
-_BULKY = frozenset(
-    "wall ceiling door window column beam curtain sofa couch bed chair armchair stool bench "
-    "table desk counter shelf shelve shelving bookshelf bookcase cabinet cupboard wardrobe "
-    "dresser nightstand refrigerator fridge stove toilet bathtub otherfurniture furniture".split()
-)
+_STRUCTURE = frozenset(["wall", "structure", "building", "platform", "stage", "elevator"])
+_SHEETS = frozenset(["ceiling", "door", "window", "curtain", "railing", "partition", "fence"])
+# Metres that the longest side of such a thing exceeds, even when it is seen only in part.
+_LEAST_SIZES = {
+    0.55: frozenset(
+        ["wall", "ceiling", "door", "curtain", "sofa", "couch", "bed", "bench", "desk", "counter", "bookshelf", "bookcase", "wardrobe", "refrigerator", "fridge", "bathtub"]
+    ),
+    0.3: _GROUND
+    | frozenset(
+        ["window", "column", "beam", "chair", "armchair", "stool", "table", "shelf", "shelve", "shelving", "cabinet", "cupboard", "dresser", "nightstand", "stove", "toilet", "otherfurniture", "furniture"]
+    ),
+}
 
 
 class Kind(IntEnum):
@@ -51,9 +54,9 @@ def is_nameless(label: str) -> bool:
     return not label.strip() or is_one_of(label, _NAMELESS)
 
 
-def is_bulky(label: str) -> bool:
-    """Say whether anything called `label` must be larger than a hand's span or two."""
-    return is_one_of(label, _BULKY) or is_one_of(label, _GROUND)
+def least_size(label: str) -> float:
+    """Return the metres under which nothing can be called `label`; 0 when it may be small."""
+    return next((size for size, nouns in _LEAST_SIZES.items() if is_one_of(label, nouns)), 0.0)
 
 
 def kind_of(label: str) -> Kind:

@@ -1,5 +1,6 @@
 """The scene's objects: by instance id, else by clustering, with wrong label patches mended."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,14 +10,14 @@ from motion_synth_ros.arrays import Array
 from motion_synth_ros.scene.chairs import part_chairs
 from motion_synth_ros.scene.fragments import Fragments
 from motion_synth_ros.scene.grid import Columns, counting_sort
-from motion_synth_ros.scene.labels import is_bulky, is_nameless, is_one_of
+from motion_synth_ros.scene.labels import Kind, is_nameless, is_one_of, kind_of, least_size
 
-PATCH = 0.3  # metres; no chair or shelf fits in a box this size, and a wrong label patch does
-MIN_AREA = 0.12  # square metres seen, under which a piece is no furniture however far it spreads
+PATCH = 0.3  # metres; a piece that fits in a box this size may be a wrong label patch
+MIN_AREA = 0.09  # square metres seen, under which a piece is no furniture however far it spreads
 NEARBY = 0.25  # metres across which occlusion may part a leg or an arm from the rest
 MIN_POINTS = 5
 FLUSH = 0.012  # metres; a patch that stands out no more from the surface round it is that surface
-_FLAT = frozenset("picture photo frame poster sign switch outlet tablet phone paper book".split())
+_FLAT = frozenset(["picture", "photo", "frame", "poster", "sign", "switch", "outlet", "tablet", "phone", "paper", "book"])
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,20 +46,18 @@ class SceneObject:
 
 @dataclass(frozen=True)
 class Tags:
-    """The distinct pairs of label and instance id in a cloud."""
+    """The distinct combinations of label, instance id and role in a cloud."""
 
     of_point: Array  # (N,) for each sorted point; -1 for one that is part of nothing
     label: list[str]  # of each tag
     has_instance: Array  # of each tag
+    is_ground: Array  # of each tag: whether its points lie in the ground, or are solids
 
 
-def find_objects(
-    columns: Columns, tags: Tags, reach: float, spacing: float
-) -> tuple[list[SceneObject], Array]:
+def find_objects(columns: Columns, tags: Tags, reach: float) -> tuple[list[SceneObject], Array]:
     """Return the objects, and each sorted point's object id (N,), -1 for none."""
     pieces = Fragments.of(columns, tags.of_point, reach)
-    is_small = ((pieces.high - pieces.low).max(1) < PATCH) | (pieces.count * spacing**2 < MIN_AREA)
-    owner = _owners(columns, pieces, tags, is_small)
+    owner = _owners(columns, pieces, tags)
     ordered, starts = _members(np.append(owner, -1)[pieces.of_point], len(owner))
 
     objects: list[SceneObject] = []
@@ -80,30 +79,38 @@ def _members(group: Array, size: int) -> tuple[Array, Array]:
     return counting_sort(np.flatnonzero(group >= 0).astype(np.int32), group.astype(np.int32), size)
 
 
-def _owners(columns: Columns, pieces: Fragments, tags: Tags, is_small: Array) -> Array:
+def _owners(columns: Columns, pieces: Fragments, tags: Tags) -> Array:
     """Return, for each fragment, the one that stands for its object, or -1."""
-    nameless = np.array([is_nameless(label) for label in tags.label], bool)[pieces.tag]
-    bulky = np.array([is_bulky(label) for label in tags.label], bool)[pieces.tag]
-    flat = np.array([is_one_of(label, _FLAT) for label in tags.label], bool)[pieces.tag]
-    has_instance = tags.has_instance[pieces.tag]
 
-    owner = np.where(nameless | (is_small & bulky), -1, np.arange(len(is_small)))
-    if has_instance.any():
-        owner[is_small & ~has_instance] = -1
-    hosts = _hosts(pieces, is_small)
-    doubtful = np.flatnonzero(is_small & (owner >= 0) & (hosts >= 0) & ~has_instance & ~flat)
-    owner[[p for p in doubtful if _is_flush(columns, pieces, p, hosts[p])]] = -1
+    def by_label(question: Callable[[str], object]) -> Array:
+        answers = {label: question(label) for label in set(tags.label)}
+        return np.asarray(np.array([answers[label] for label in tags.label])[pieces.tag])
 
-    _join_parts(owner, pieces, has_instance, ~nameless, is_small, hosts >= 0)
-    patches = is_small & (owner < 0) & (hosts >= 0)
-    owner[patches] = owner[hosts[patches]]
+    has_instance, is_ground = tags.has_instance[pieces.tag], tags.is_ground[pieces.tag]
+    least = by_label(least_size)
+    is_lifted = ~is_ground & (by_label(kind_of) == Kind.GROUND)  # "floor" on a seat or a wall
+    is_named = ~by_label(is_nameless) & ~is_lifted
+    is_small = (pieces.high - pieces.low).max(1) < np.maximum(least, PATCH)
+    is_small |= (pieces.area < MIN_AREA) | is_lifted
+    hosts = _hosts(pieces, is_small & ~is_ground, ~is_small & ~is_ground)
+
+    # A small piece is a wrong patch if its label is too grand, or it lacks the usual instance id.
+    is_patch = is_small & ((least > 0) | (~has_instance & has_instance.any()))
+    is_flat = by_label(lambda label: is_one_of(label, _FLAT))
+    for piece in np.flatnonzero(is_named & ~is_patch & (hosts >= 0) & ~has_instance & ~is_flat):
+        is_patch[piece] = _is_flush(columns, pieces, int(piece), hosts[piece])
+    owner = np.where(is_named & ~is_patch, np.arange(len(hosts)), -1)
+
+    _join_parts(owner, pieces, has_instance, is_named, is_small, hosts >= 0)
+    absorbed = (owner < 0) & (hosts >= 0)
+    owner[absorbed] = owner[hosts[absorbed]]
     return owner
 
 
-def _hosts(pieces: Fragments, is_small: Array) -> Array:
+def _hosts(pieces: Fragments, is_small: Array, is_large: Array) -> Array:
     """Return the large fragment that each small one touches most, or -1."""
     pairs = np.r_[pieces.contacts, pieces.contacts[:, ::-1]]
-    pairs = pairs[is_small[pairs[:, 0]] & ~is_small[pairs[:, 1]]]
+    pairs = pairs[is_small[pairs[:, 0]] & is_large[pairs[:, 1]]]
     keys, counts = np.unique(pairs[:, 0] * len(is_small) + pairs[:, 1], return_counts=True)
     small, large = np.divmod(keys[np.argsort(counts, kind="stable")], len(is_small))
     hosts = np.full(len(is_small), -1)
@@ -133,14 +140,14 @@ def _join_parts(
     """Give one owner to fragments that share an instance id, or that occlusion has parted."""
     for tag in np.unique(pieces.tag[is_named]):
         group = np.flatnonzero(pieces.tag == tag)
-        group = group[np.argsort(-pieces.count[group], kind="stable")]
+        group = group[np.argsort(-pieces.area[group], kind="stable")]
         if has_instance[group[0]]:
             if owner[group[0]] >= 0 or not has_host[group[0]]:
                 owner[group] = group[0]
             continue
         wholes = group[(owner[group] >= 0) & ~is_small[group]]
         for piece in group[1:] if len(wholes) else ():
-            larger = wholes[pieces.count[wholes] > 2 * pieces.count[piece]]
+            larger = wholes[pieces.area[wholes] > 2 * pieces.area[piece]]
             if not len(larger) or (is_small[piece] and has_host[piece] and owner[piece] >= 0):
                 continue
             middle = (pieces.low[piece] + pieces.high[piece]) / 2

@@ -11,11 +11,8 @@ from motion_synth_ros.errors import BadFile
 from motion_synth_ros.files import replacing
 
 # In order of preference, lower case, and without the "scalar_" that CloudCompare puts first.
-LABEL_FIELDS = (
-    "label labels label_id semantic semantic_label semantic_id sem class class_id classification "
-    "category category_id"
-).split()
-INSTANCE_FIELDS = "instance instances instance_id instance_label ins object_id objectid".split()
+LABEL_FIELDS = ["label", "labels", "label_id", "semantic", "semantic_label", "semantic_id", "sem", "class", "class_id", "classification", "category", "category_id"]
+INSTANCE_FIELDS = ["instance", "instances", "instance_id", "instance_label", "ins", "object_id", "objectid"]
 
 
 def table_beside(path: Path) -> Path:

@@ -147,11 +147,13 @@ class Scene:
         instances, instance = np.zeros(1), np.zeros(1, np.int64)
         if self.instances is not None:
             instances, instance = _distinct(self.instances[self._columns.source])
-        pairs, tag = _distinct(instance.astype(np.int64) * len(names) + self._label_index)
         is_floor = (self._roles == Role.GROUND.value) & (self._kinds == Kind.GROUND.value)
+        shape = (len(instances), len(names), 2)
+        keys, tag = _distinct(np.ravel_multi_index((instance, self._label_index, is_floor), shape))
         tag[~(self._is_solid | is_floor)] = -1
-        tags = Tags(tag, [names[k] for k in pairs % len(names)], instances[pairs // len(names)] > 0)
-        return find_objects(self._columns, tags, reach_of(self.terrain), self.terrain.spacing)
+        instance, label, is_ground = np.unravel_index(keys, shape)
+        tags = Tags(tag, [names[k] for k in label], instances[instance] > 0, is_ground > 0)
+        return find_objects(self._columns, tags, reach_of(self.terrain))
 
 
 def _ids(values: ArrayLike, cloud: Array, what: str) -> Array:

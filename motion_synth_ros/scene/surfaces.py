@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 
 from motion_synth_ros.arrays import Array
-from motion_synth_ros.scene.grid import Columns
+from motion_synth_ros.scene.grid import BORDER, Columns
 from motion_synth_ros.scene.labels import Kind
 
 HEADROOM = 0.25  # metres of empty column that end a run; a sparse wall has no such gaps
@@ -104,15 +104,20 @@ def _join(
         if kind[a] == Kind.THING.value:
             continue
         for axis in range(2):
-            # The second column along bridges a gap in a sparse scan, or a riser's ragged top.
-            for reach in range(1, 3):
-                beside = cells[a] + reach * (width if axis else 1)
-                is_joined = False
-                for b in range(first[beside], first[beside + 1]):
+            # Further columns bridge the gaps of a sparse scan, or a riser's ragged top.
+            stride = width if axis else 1
+            beside, last = cells[a] + stride, cells[a] + BORDER * stride
+            while beside < last and first[beside] == first[beside + 1]:
+                beside += stride
+            is_joined = False
+            for column in (beside, beside + stride):
+                if is_joined or column > last:
+                    break
+                for b in range(first[column], first[column + 1]):
                     rise = abs(z[a] - z[b])
                     if kind[b] == Kind.THING.value or rise > MAX_RISER:
                         continue
-                    if rise <= SMOOTH and (reach == 1 or _is_empty(first, cells[a], beside)):
+                    if rise <= SMOOTH and column == beside:
                         unite(parent, a, b)
                         links[a] |= 1 << axis
                         links[b] |= 1 << axis
@@ -120,15 +125,6 @@ def _join(
                     elif count < len(steps):
                         steps[count, 0], steps[count, 1] = a, b
                         count += 1
-                if is_joined:
-                    break
     for a in range(len(z)):
         parent[a] = find_root(parent, a)
     return parent, links == 3, steps[:count]
-
-
-@njit(cache=True, nogil=True)
-def _is_empty(first: Array, one: int, other: int) -> bool:
-    """Say whether the column midway between two holds no point."""
-    between = (one + other) // 2
-    return bool(first[between] == first[between + 1])

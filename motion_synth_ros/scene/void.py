@@ -51,7 +51,9 @@ def find_insides(owners: Array, floor: Array) -> Array:
 
     `owners` holds the id of the furniture in each column, or -1.
     """
-    return _enclosed(owners, ~_grow(floor, 1) & (owners < 0))
+    inside = _enclosed(owners, ~_grow(floor, 1) & (owners < 0))
+    # The notches of a ragged outline are not inside.
+    return np.asarray(inside & ndimage.binary_erosion(inside | (owners >= 0), np.ones((3, 3))))
 
 
 @njit(cache=True, nogil=True)

@@ -1,24 +1,20 @@
 """Which surfaces are ground: the main floor, and all that steps or level gaps join to it."""
 
 from dataclasses import dataclass
-from itertools import combinations
 
 import numpy as np
 from scipy import ndimage
 
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.errors import BadScene
+from motion_synth_ros.scene.flights import MIN_PLATFORM, Flights
 from motion_synth_ros.scene.grid import COLUMN, Grid
 from motion_synth_ros.scene.labels import Kind
 from motion_synth_ros.scene.surfaces import Surfaces
 
 # Areas are in columns, of a hundredth of a square metre.
 MIN_FLOOR = 50  # room to stand on
-MIN_TREAD = 8  # twice a wrong label patch
-MIN_PLATFORM = 250  # an unlabelled step that leads nowhere is furniture unless it is this large
-OWN_FLOOR = 600  # a surface called floor, and larger than any bed, needs no link to the rest
-MIN_NOSING = 5  # columns along which a tread meets the one before; a table meets its short side
-MIN_FLIGHT = 3  # unlabelled treads in a row that make a staircase
+MIN_PIECE = 4  # of floor seen between furniture
 LEVEL = 0.05  # metres off the floor's trend at which a piece seen apart is still that floor
 LEVEL_DRIFT = 0.04  # and per metre of the gap between them
 STOREY = 1.9  # metres; ground this far over other ground is an upper storey
@@ -39,14 +35,14 @@ def find_walkable(surfaces: Surfaces, grid: Grid) -> Walkable:
     is_named = 2 * np.bincount(patch, surfaces.kind == Kind.GROUND) > np.bincount(patch)
     main = _main_floor(surfaces, area, is_named)
     trend = _trend(surfaces.centre[patch == main], grid)
-    neighbours = _steps_between(surfaces, area)
+    flights = Flights.of(surfaces, area, is_named, trend)
 
-    chosen = is_named & (area >= OWN_FLOOR)
+    chosen = is_named & (area >= MIN_PLATFORM)  # a floor of its own, whatever its height
     chosen[main] = True
     while True:
-        _add_steps(chosen, neighbours, area, is_named)
+        flights.extend(chosen)
         element = _one_a_cell(surfaces, chosen, grid)
-        level = _level_with(element, surfaces, trend, ~chosen & (area >= MIN_TREAD / 2))
+        level = _level_with(element, surfaces, trend, ~chosen & (area >= MIN_PIECE))
         if not level.any():
             return Walkable(element, trend)
         chosen |= level
@@ -61,7 +57,7 @@ def _main_floor(surfaces: Surfaces, area: Array, is_named: Array) -> int:
     if exposed.max() < MIN_FLOOR:
         raise BadScene(
             "The cloud shows no ground (half a square metre of level surface, not labelled as "
-            "furniture); include the floor, in metres, with z up and points at most 10 cm apart."
+            "furniture); include the floor, in metres and with z up."
         )
     height = np.bincount(surfaces.patch, surfaces.centre[:, 2]) / np.bincount(surfaces.patch)
     is_large = exposed >= max(MIN_FLOOR, exposed.max() / 5)
@@ -78,56 +74,15 @@ def _trend(floor: Array, grid: Grid) -> Array:
     weight = np.ones(len(floor))
     for _ in range(8):
         weighted = terms.T * weight
-        c = np.linalg.solve(weighted @ terms + np.diag([0, 1, 1, 1, 1, 1]) * 1e-3,
-                            weighted @ floor[:, 2])
+        c = np.linalg.solve(
+            weighted @ terms + np.diag([0, 1, 1, 1, 1, 1]) * 1e-3, weighted @ floor[:, 2]
+        )
         weight = 1 / (1 + ((terms @ c - floor[:, 2]) / 0.02) ** 2)
     # A quadric runs wild far from its data, so it is held level two metres out.
     low, high = at.min(0) - 2 / COLUMN, at.max(0) + 2 / COLUMN
     u, v = ((np.arange(grid.shape[k]).clip(low[k], high[k]) - middle[k]) / scale[k] for k in (0, 1))
     u = u[:, None]
     return np.asarray(c[0] + u * (c[1] + c[3] * u) + v * (c[2] + c[5] * v) + c[4] * u * v)
-
-
-def _steps_between(surfaces: Surfaces, area: Array) -> dict[int, set[int]]:
-    """Return, for each patch that can hold a foot, those that are one step from it."""
-    pairs = np.r_[surfaces.steps, surfaces.steps[:, ::-1]]
-    pairs = pairs[(area[surfaces.patch[pairs]] >= MIN_TREAD).all(1)]
-    size = len(area)
-    # Each element counts once towards the length of an edge.
-    element, beside = np.divmod(np.unique(pairs[:, 0] * size + surfaces.patch[pairs[:, 1]]), size)
-    edges, length = np.unique(surfaces.patch[element] * size + beside, return_counts=True)
-    long = {divmod(int(edge), size) for edge in edges[length >= MIN_NOSING]}
-    neighbours: dict[int, set[int]] = {}
-    for one, other in long:
-        if one != other and (other, one) in long:
-            neighbours.setdefault(one, set()).add(other)
-    return neighbours
-
-
-def _add_steps(
-    chosen: Array, neighbours: dict[int, set[int]], area: Array, is_named: Array
-) -> None:
-    """Add to `chosen` each flight of steps from it that is named, long, or leads somewhere."""
-    for floor in [patch for patch in neighbours if chosen[patch]]:
-        for first in neighbours[floor]:
-            if chosen[first]:
-                continue
-            flight, ends = [first], set()
-            for tread in flight:
-                for beyond in neighbours.get(tread, ()):
-                    if chosen[beyond]:
-                        ends.add(beyond)
-                    elif beyond not in flight:
-                        flight.append(beyond)
-            if len(flight) >= MIN_FLIGHT or len(ends) > 1 or area[flight].max() >= MIN_PLATFORM:
-                chosen[flight] = [_leads_on(tread, neighbours, floor) for tread in flight]
-            chosen[flight] |= is_named[flight] | (area[flight] >= MIN_PLATFORM)
-
-
-def _leads_on(tread: int, neighbours: dict[int, set[int]], floor: int) -> bool:
-    """Say whether a patch links two others, as a table that stands against the stairs does not."""
-    pairs = combinations(neighbours[tread], 2)
-    return any(floor in pair or pair[0] not in neighbours[pair[1]] for pair in pairs)
 
 
 def _one_a_cell(surfaces: Surfaces, chosen: Array, grid: Grid) -> Array:
