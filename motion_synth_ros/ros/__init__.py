@@ -1,0 +1,1 @@
+"""The nodes, and the conversion of their messages. Nothing else imports rclpy."""

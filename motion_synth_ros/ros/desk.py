@@ -1,0 +1,76 @@
+"""Hands requests from the executor's thread to the thread that owns the `World`."""
+
+from concurrent.futures import Future
+from threading import Thread
+from typing import Any, TypeVar
+
+from rclpy import task
+
+from motion_synth_ros import msg
+from motion_synth_ros.ros import convert
+from motion_synth_ros.ros.displays import GoalDisplay
+from motion_synth_ros.ros.frames import Frames
+from motion_synth_ros.ros.node import MotionNode
+from motion_synth_ros.ros.timelines import Announcer
+from motion_synth_ros.world.clock import FrameClock
+from motion_synth_ros.world.errand import Errand, Order
+from motion_synth_ros.world.worker import Job, Worker, in_one_step
+from motion_synth_ros.world.world import World
+
+T = TypeVar("T")
+
+
+class Desk:
+    """The world, its worker, and the topics on which it makes itself known."""
+
+    def __init__(self, node: MotionNode) -> None:
+        self.node = node
+        self.frames = Frames(node)
+        self.clock = FrameClock(node.now)
+        self.worker = Worker()
+        self._announcer = Announcer(node, self.clock)
+        self._display = GoalDisplay(node)
+        self.world = World(self.clock, self._announcer.announce)
+        self._stated_lag = 0
+        node.on_jump_back(self._after_jump, before=self.clock.now)
+        Thread(target=self.worker.run, daemon=True).start()
+
+    async def do(self, job: Job[T], lane: Any = None) -> T:
+        """Run a job on the worker while the executor serves others."""
+        executor = self.node.executor
+        done, future = task.Future(executor=executor), self.worker.submit(job, lane)
+        future.add_done_callback(lambda _: executor.create_task(done.set_result, True))
+        await done
+        return future.result()
+
+    def start(self, job: Job[Any], lane: Any = None) -> None:
+        """Run a job that nobody waits for."""
+        self.worker.submit(job, lane).add_done_callback(self._report)
+
+    def begin(self, order: Order, whole: bool = False) -> Job[Errand]:
+        """The job that starts an errand, shows its goals, and sees to the rest of its frames."""
+        errand = yield from self.world.begin(order, whole)
+        self.start(self._stream(errand))
+        return errand
+
+    def trajectory(self, errand: Errand) -> msg.HumanTrajectory:
+        """All of an errand's frames."""
+        return self._announcer.message(errand.whole())
+
+    def steps(self, errand: Errand) -> list[msg.Step]:
+        """What an errand was understood to be."""
+        return convert.steps(errand.plan, self.node.settings.frame_id)
+
+    def _stream(self, errand: Errand) -> Job[None]:
+        self._display.show(errand)
+        yield from self.world.stream(errand)
+
+    def _after_jump(self) -> None:
+        self.clock.now()
+        if self.clock.lag != self._stated_lag:
+            self._stated_lag = self.clock.lag
+            self.start(in_one_step(self.world.restate))
+
+    def _report(self, future: "Future[Any]") -> None:
+        if (error := future.exception()) and not self.node.closing:
+            self.node.get_logger().error(self.node.explain(error)[1])

@@ -1,0 +1,74 @@
+"""Bringing what a message gives in its own frame into the scene's."""
+
+from dataclasses import dataclass
+from importlib.util import find_spec
+
+import numpy as np
+from geometry_msgs.msg import PoseStamped
+from rclpy.time import Time
+
+from motion_synth_ros.arrays import Array
+from motion_synth_ros.errors import BadRequest
+from motion_synth_ros.ros import convert
+from motion_synth_ros.ros.node import MotionNode
+
+
+class UnknownFrame(BadRequest):
+    """TF does not link a frame to the scene's, at least not yet."""
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where a frame lies in the scene."""
+
+    rotation: Array  # (3, 3)
+    shift: Array  # (3,)
+
+    def __call__(self, points: Array) -> Array:
+        """Bring points (..., 3) into the scene's frame."""
+        return points if self is _SAME else np.asarray(points @ self.rotation.T + self.shift)
+
+
+_SAME = Placement(np.eye(3), np.zeros(3))
+
+
+class Frames:
+    """Looks frames up through tf2_ros. Without it, only the scene's own frame is known."""
+
+    def __init__(self, node: MotionNode) -> None:
+        self._scene = node.settings.frame_id
+        self._buffer = None
+        if find_spec("tf2_ros"):
+            from tf2_ros import Buffer, TransformListener
+
+            self._buffer = Buffer()
+            self._listener = TransformListener(self._buffer, node)
+            node.on_jump_back(self._buffer.clear)
+
+    def placement(self, frame_id: str, time: int = 0) -> Placement:
+        """Where a frame was at a time in nanoseconds, if TF knows; else where it last was."""
+        frame_id = frame_id.removeprefix("/")
+        if frame_id in ("", self._scene):
+            return _SAME
+        if self._buffer is None:
+            raise UnknownFrame(
+                f"The frame '{frame_id}' is not the scene's, '{self._scene}', and this ROS has no "
+                f"tf2_ros; send it in '{self._scene}', or launch with frame_id:={frame_id}."
+            )
+        for when in (Time(nanoseconds=max(time, 0)), Time()):
+            if self._buffer.can_transform(self._scene, frame_id, when):
+                found = self._buffer.lookup_transform(self._scene, frame_id, when).transform
+                return Placement(
+                    convert.rotations([found.rotation])[0], convert.xyz(found.translation)
+                )
+        raise UnknownFrame(
+            f"TF does not link '{frame_id}' to the scene's frame, '{self._scene}'; publish that "
+            f"transform, or launch with frame_id:={frame_id}."
+        )
+
+    def pose(self, message: PoseStamped, name: str) -> tuple[Array, float]:
+        """A pose's position (3,) and yaw in the scene."""
+        placement = self.placement(message.header.frame_id)
+        position = convert.rows(convert.xyz(message.pose.position), name, 3)[0]
+        ahead = placement.rotation @ convert.rotations([message.pose.orientation])[0, :, 0]
+        return placement(position), float(np.arctan2(ahead[1], ahead[0]))

@@ -1,0 +1,87 @@
+"""What a launch starts. `synth.launch.py` and `./run ros` both follow this.
+
+`ros2 launch` imports it with the system's interpreter, so it needs only the standard library.
+"""
+
+import json
+from collections.abc import Mapping
+from dataclasses import Field, dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from ament_index_python.packages import get_package_share_path, get_packages_with_prefixes
+
+from motion_synth_ros.errors import BadRequest
+from motion_synth_ros.ros.settings import Settings, setting
+
+PACKAGE = "motion_synth_ros"
+NODES = ("synthesizer", "player", "occupancy")
+_TRUTHS = {"true": True, "1": True, "false": False, "0": False}  # as launch reads conditions
+
+
+@dataclass(frozen=True)
+class Arguments(Settings):
+    """The launch arguments."""
+
+    rviz: bool = setting(False, "start RViz, showing the scene, the people and their goals")
+    namespace: str = setting("motion_synth", "of the nodes, topics and services")
+    use_sim_time: bool = setting(False, "play on /clock")
+    params_file: str = setting("", "a YAML file of parameters; arguments that are given win")
+
+
+@dataclass(frozen=True)
+class Program:
+    """One process of a launch."""
+
+    package: str
+    executable: str
+    namespace: str
+    arguments: list[str]
+    ros_arguments: list[str]
+    essential: bool  # when it ends, so does the launch
+
+
+def declarations() -> list[tuple[str, str, str]]:
+    """Each argument's name, default and description."""
+    return [
+        (f.name, json.dumps(f.default).strip('"'), f.metadata["description"])
+        for f in fields(Arguments)
+    ]
+
+
+def programs(given: Mapping[str, str]) -> list[Program]:
+    """The processes to start for the arguments that were given."""
+    known = {f.name: f for f in fields(Arguments)}
+    if unknown := sorted(set(given) - set(known)):
+        raise BadRequest(f"There is no argument '{unknown[0]}'; choose from: {', '.join(known)}.")
+    chosen = Arguments(**{name: _parse(known[name], text) for name, text in given.items()})
+    for path in (chosen.scene, chosen.labels, chosen.body, chosen.pose_prior, chosen.params_file):
+        if path and not Path(path).exists():
+            raise BadRequest(f"There is no file {path}; check the path.")
+
+    def overrides(names: list[str]) -> list[str]:
+        changed = [name for name in names if getattr(chosen, name) != known[name].default]
+        values = [json.dumps(getattr(chosen, name), ensure_ascii=False) for name in changed]
+        return [word for pair in zip(changed, values) for word in ("-p", ":=".join(pair))]
+
+    clock, namespace = overrides(["use_sim_time"]), chosen.namespace
+    file = ["--params-file", chosen.params_file] if chosen.params_file else []
+    parameters = file + overrides([f.name for f in fields(Settings)]) + clock
+    started = [Program(PACKAGE, node, namespace, [], parameters, True) for node in NODES]
+    if chosen.rviz:
+        if "rviz2" not in get_packages_with_prefixes():
+            raise BadRequest("RViz is not installed; source a ROS 2 that has rviz2, or omit rviz.")
+        config = get_package_share_path(PACKAGE) / "resource" / "synth.rviz"
+        view = ["-d", str(config), "-f", chosen.frame_id]
+        started.append(Program("rviz2", "rviz2", namespace, view, clock, False))
+    return started
+
+
+def _parse(argument: "Field[Any]", text: str) -> Any:
+    try:
+        if argument.type is bool:
+            return _TRUTHS[text.lower()]
+        return float(text) if argument.type is float else text
+    except (KeyError, ValueError):
+        wanted = "true or false" if argument.type is bool else "a number"
+        raise BadRequest(f"{argument.name} cannot be '{text}'; give {wanted}.") from None

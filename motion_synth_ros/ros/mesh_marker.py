@@ -1,0 +1,52 @@
+"""A person's skin as a marker, cheap enough to send at the frame rate."""
+
+import struct
+
+import numpy as np
+from rclpy.serialization import serialize_message
+from visualization_msgs.msg import Marker, MarkerArray
+
+from motion_synth_ros.arrays import Array
+from motion_synth_ros.body.model import Body
+from motion_synth_ros.body.skeleton import Joint
+from motion_synth_ros.motion.motion import Motion
+from motion_synth_ros.ros import convert
+from motion_synth_ros.ros.displays import marker
+from motion_synth_ros.viewer import colours
+
+# Metres within which vertices merge. A triangle takes 72 bytes, and this keeps a body under the
+# 512 kB of Fast DDS's shared memory segment.
+_CELL = 0.028
+_PLACEHOLDER = (1.25e300, -2.5e300, 3.75e300)
+
+
+class MeshMarker:
+    """Serialises a MarkerArray of one body. Building its Points in Python would take 100 ms."""
+
+    def __init__(self, body: Body, frame_id: str) -> None:
+        self._body, self._frame_id = body, frame_id
+        self._corners = _coarse_faces(body).ravel()
+
+    def serialised(self, human_id: str, motion: Motion) -> bytes:
+        """The message for a motion's first frame, in CDR."""
+        pelvis = motion.joints[0, Joint.PELVIS]
+        vertices = self._body.vertices(motion.poses[0], motion.trans[0], motion.betas) - pelvis
+        skin = marker(self._frame_id, human_id, Marker.TRIANGLE_LIST, 1.0, colours.PERSON)
+        skin.pose, skin.points = convert.pose(pelvis), [convert.point(_PLACEHOLDER)]
+        one_point = struct.pack("=I3d", 1, *_PLACEHOLDER)  # a sequence: its length, then its items
+        before, after = serialize_message(MarkerArray(markers=[skin])).split(one_point)
+        count = struct.pack("=I", len(self._corners))
+        return b"".join([before, count, vertices.take(self._corners, 0).data, after])
+
+
+def _coarse_faces(body: Body) -> Array:
+    """Fewer triangles (F, 3) on the body's own vertices, by clustering those of each part."""
+    rest = body.rest()[0]
+    keys = np.column_stack([np.floor(rest / _CELL), body.vertex_parts])
+    cluster = np.unique(keys, axis=0, return_inverse=True)[1].ravel()
+    centres = np.column_stack([np.bincount(cluster, axis) for axis in rest.T])
+    offsets = np.linalg.norm(rest - (centres / np.bincount(cluster)[:, None])[cluster], axis=1)
+    order = np.lexsort((offsets, cluster))
+    nearest = order[np.unique(cluster[order], return_index=True)[1]]
+    faces = nearest[cluster][body.faces]
+    return np.asarray(faces[(faces != np.roll(faces, 1, 1)).all(1)])

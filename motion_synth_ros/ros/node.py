@@ -1,0 +1,127 @@
+"""What the three nodes share: parameters, clocks, answers, and a clean start and end."""
+
+import inspect
+import os
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from dataclasses import fields
+from typing import Any, NoReturn
+
+import rclpy
+from rcl_interfaces.msg import ParameterDescriptor
+from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.clock import Clock, ClockType, JumpThreshold
+from rclpy.duration import Duration
+from rclpy.exceptions import InvalidParameterTypeException
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile
+from rclpy.signals import SignalHandlerOptions
+
+from motion_synth_ros.body.model import Body
+from motion_synth_ros.errors import Code, MotionSynthError
+from motion_synth_ros.ros.launcher import STOP_SIGNALS
+from motion_synth_ros.ros.settings import Settings
+
+LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+_PATIENCE = 0.5  # seconds that a running callback has to end at shutdown
+
+
+class MotionNode(Node):
+    """A node with the package's settings and body."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.closing = False
+        values = {}
+        for f in fields(Settings):
+            about = ParameterDescriptor(description=f.metadata["description"], read_only=True)
+            values[f.name] = self.declare_parameter(f.name, f.default, about).value
+        self.settings = Settings(**values)
+        self.body = Body.load(self.settings.body) if self.settings.body else Body.default()
+        self._steady = Clock(clock_type=ClockType.STEADY_TIME)
+        self._jump_handles: list[Any] = []
+
+    def now(self) -> int:
+        """The ROS time in nanoseconds."""
+        return int(self.get_clock().now().nanoseconds)
+
+    def every(self, seconds: float, callback: Callable[[], None]) -> Any:
+        """Make a timer that runs even while the ROS clock is paused."""
+        return self.create_timer(seconds, callback, clock=self._steady)
+
+    def on_jump_back(self, after: Callable[[], Any], before: Any = None) -> None:
+        """Call `before` and `after` around each step of the ROS clock into the past."""
+        back = Duration(nanoseconds=-1)
+        threshold = JumpThreshold(min_forward=None, min_backward=back, on_clock_change=False)
+        self._jump_handles.append(
+            self.get_clock().create_jump_callback(
+                threshold, pre_callback=before, post_callback=lambda _: after()
+            )
+        )
+
+    def serve(self, kind: Any, name: str, fill: Callable[[Any, Any], Any], **refused: Any) -> None:
+        """Offer a service whose answer `fill` writes; it may be a coroutine function.
+
+        What `fill` raises is answered as a refusal, which has the fields in `refused`.
+        """
+
+        async def answer(request: Any, response: Any) -> Any:
+            try:
+                if inspect.isawaitable(pending := fill(request, response)):
+                    await pending
+            except Exception as error:
+                response = kind.Response(**refused)
+                response.code, response.message = self.explain(error)
+            return response
+
+        self.create_service(kind, name, answer, callback_group=ReentrantCallbackGroup())
+
+    def explain(self, error: BaseException) -> tuple[int, str]:
+        """The code and message of an answer. A fault of ours is logged with its traceback."""
+        if isinstance(error, MotionSynthError):
+            return int(error.code), str(error)
+        if not self.closing:
+            self.get_logger().error("".join(traceback.format_exception(error)))
+        return int(Code.INTERNAL), f"Internal error ({error!r}); report it with the node's log."
+
+
+def run(make_node: Callable[[], MotionNode]) -> NoReturn:
+    """Spin a node until a signal comes, and end the process.
+
+    The node runs on a thread of its own, so that a long computation cannot delay the end.
+    """
+    stop, nodes, failed = threading.Event(), [], []
+    for number in STOP_SIGNALS:
+        signal.signal(number, lambda *_: stop.set())
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    executor = SingleThreadedExecutor()
+
+    def spin() -> None:
+        try:
+            nodes.append(make_node())
+            executor.add_node(nodes[0])
+            executor.spin()
+        except Exception as error:
+            if not stop.is_set():
+                named = isinstance(error, MotionSynthError | InvalidParameterTypeException)
+                print(error if named else traceback.format_exc(), file=sys.stderr, flush=True)
+                failed.append(error)
+        stop.set()
+
+    spinner = threading.Thread(target=spin, daemon=True)
+    spinner.start()
+    while not stop.wait(0.1):  # a signal may reach another thread, and then wakes no one
+        pass
+    for node in nodes:
+        node.closing = True
+    executor.shutdown(0)
+    spinner.join(_PATIENCE)
+    if not spinner.is_alive():
+        for node in nodes:
+            node.destroy_node()  # tells the peers, and frees the shared memory
+        rclpy.shutdown()
+    os._exit(1 if failed else 0)  # an ordinary exit aborts while a thread is inside torch

@@ -1,0 +1,1 @@
+"""Several people, and what each of them does when. Nothing here needs ROS."""
