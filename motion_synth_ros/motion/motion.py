@@ -106,7 +106,15 @@ class Motion:
                     body=str(file["body"]),
                     pose_width=poses.shape[1],
                 )
-        except (OSError, ValueError, KeyError, TypeError, IndexError, EOFError, BadZipFile) as error:
+        except (
+            OSError,
+            ValueError,
+            KeyError,
+            TypeError,
+            IndexError,
+            EOFError,
+            BadZipFile,
+        ) as error:
             raise BadFile(
                 f"Cannot read the motion {path} ({error}); give an npz from `motion-synth synth`."
             ) from error

@@ -10,6 +10,7 @@ from motion_synth_ros.body.model import Body
 from motion_synth_ros.body.rig import Rig
 from motion_synth_ros.body.rotations import from_axis_angle, to_axis_angle
 from motion_synth_ros.body.skeleton import Joint, forward_kinematics
+from motion_synth_ros.body.spheres import Spheres
 from motion_synth_ros.motion.footlock import Ground, bend_toes, label_contacts
 from motion_synth_ros.motion.frames import POSED, pack, rotations
 from motion_synth_ros.motion.motion import Motion
@@ -32,6 +33,11 @@ class Person:
     def scale(self) -> float:
         """Leg length over that of the open body's mean shape, which the networks know."""
         return self.rig.leg / Rig.of(Body.default()).leg
+
+    @cached_property
+    def spheres(self) -> Spheres:
+        """What stands in for the mesh in collisions."""
+        return Spheres.fit(self.body, self.betas)
 
     def motion(self, frames: Array, actions: Array) -> Motion:
         """Turn frames into SMPL parameters."""

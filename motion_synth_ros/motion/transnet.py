@@ -58,7 +58,9 @@ def fade(length: AnyArray, share: AnyArray) -> AnyArray:
     return (xp.tanh(frames * share[:, None]) * xp.tanh(frames * (1 - share[:, None]))) ** 2
 
 
-def observe(ends: AnyArray, length: AnyArray, contacts: AnyArray, rest: AnyArray) -> tuple[AnyArray, AnyArray]:
+def observe(
+    ends: AnyArray, length: AnyArray, contacts: AnyArray, rest: AnyArray
+) -> tuple[AnyArray, AnyArray]:
     """Tokens and condition for canonical `ends`, and `contacts` (B, 48, 4) in mid-step."""
     xp, batch = namespace(ends), len(ends)
     share = (xp.cumsum(xp.ones_like(contacts[0, :_TOKENS, 0]), 0) - 0.5) / _TOKENS
@@ -109,7 +111,9 @@ class TransNet(nn.Module):
         goal, count = place_of(ends[2]), len(contacts)
         ends, length = to_canonical(ends, goal)[None], np.array([float(count)])
         steps = ((np.arange(STEPS) + 0.5) / STEPS * count).astype(int)
-        inputs = observe(ends, length.clip(SHORTEST, LONGEST), contacts[None, steps], self.rest.cpu().numpy())
+        inputs = observe(
+            ends, length.clip(SHORTEST, LONGEST), contacts[None, steps], self.rest.cpu().numpy()
+        )
         residual = self(*(like(part, self.rest) for part in inputs))[0].cpu().numpy()
         share = np.arange(1, count + 1) / count
         residual = CubicSpline(np.linspace(0, 1, STEPS + 1), residual)(share)

@@ -74,7 +74,9 @@ class WalkNet(nn.Module):
         self.net = Transformer(_TOKENS, _TOKEN_WIDTH, 4 * len(AHEAD) + 16, outputs, width, depth)
         self.register_buffer("rest", torch.zeros(24, 3))  # the skeleton that it was trained on
         # x, y and yaw are predicted as steps: absolute errors would be as large as a step.
-        self.register_buffer("summed", torch.isin(torch.arange(POSE_WIDTH), torch.tensor([0, 1, YAW])))
+        self.register_buffer(
+            "summed", torch.isin(torch.arange(POSE_WIDTH), torch.tensor([0, 1, YAW]))
+        )
         self.register_buffer("leak", _LEAK ** torch.arange(1.0, HORIZON + 1)[:, None])
         self.gaits: list[int] = [0]
 

@@ -1,0 +1,129 @@
+"""What a person does without going anywhere, standing or seated: wave, point, look, stretch."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from motion_synth_ros.arrays import Array
+from motion_synth_ros.body.ik import Aim, Place
+from motion_synth_ros.body.rotations import between, turn, unit
+from motion_synth_ros.body.skeleton import Joint
+from motion_synth_ros.goals.goal import Goal, held
+from motion_synth_ros.goals.poser import FIRM, SIDES, Pose, Poser, Station, Wish, bend
+from motion_synth_ros.goals.reach import HANDS, gaze, hand_on, require_touch
+from motion_synth_ros.goals.sites import Touch
+from motion_synth_ros.language.steps import Step
+from motion_synth_ros.motion.anchor import Anchor, Passage
+from motion_synth_ros.motion.frames import CONTACTS, POSED, YAW, pack, rotations
+
+_SPINE = (Joint.SPINE1, Joint.SPINE2, Joint.SPINE3)
+_HEAD = (Joint.NECK, Joint.HEAD)
+_ARMS = tuple(tuple(j + side for j in (13, 16, 18, 20)) for side in (0, 1))
+_UPPER = [*_SPINE, *_HEAD, *_ARMS[0], *_ARMS[1]]
+_RAISE = 24  # frames to take up a gesture, or to drop it
+_SWING = 9  # frames for a waving hand to go from one side to the other
+
+
+def gesture(
+    poser: Poser, step: Step, frame: Array, target: Array | None, soft: frozenset[int], rest: str
+) -> Goal:
+    """Make the step's gesture from `frame` and come back to it. `rest` names that posture."""
+    body, joints = Station(frame[:3], frame[YAW]), poser.joints(frame)
+    towards = body.at(3.0, up=0.65) if target is None else target
+    on_left = turn(towards - frame[:3], -frame[YAW])[1] > 0.3
+    sides = (0, 1) if step.hand == "both" else (HANDS.get(step.hand, int(not on_left)),)
+    look = gaze(body, towards - joints[Joint.HEAD], 0.4)
+
+    def pose(wishes: Sequence[Wish], arms: Sequence[int] = ()) -> Array:
+        return upper_body(poser, frame, wishes, arms, soft).frame
+
+    if step.action == "wave":
+        ends = [
+            pose([look, *(w for s in sides for w in _waving(poser, body, joints, s, out))], sides)
+            for out in (0.04, 0.24)
+        ]
+        swings = max(round(held(step, 1.8) / _SWING), 2)
+        anchors = [
+            Anchor(ends[k % 2], _SWING if k else _RAISE, "wave", 1) for k in range(swings + 1)
+        ]
+    elif step.action == "point":
+        arms = [w for side in sides for w in _pointing(poser, body, joints, side, towards)]
+        anchors = [Anchor(pose([look, *arms], sides), _RAISE, "point", held(step, 1.2))]
+    elif step.action == "stretch":
+        arms = [
+            Place(
+                Joint.LEFT_WRIST + k,
+                joints[16 + k] + body.at(0.02, s * 0.08, 0.55) - body.point,
+                0.8,
+            )
+            for k, s in enumerate(SIDES)
+        ]
+        arch = [Aim(Joint.SPINE3, body.facing(-0.2), 0.2), Aim(Joint.HEAD, body.facing(-0.3), 0.2)]
+        anchors = [Anchor(pose([*arms, *arch], (0, 1)), 2 * _RAISE - 8, "stretch", held(step, 1.2))]
+    elif target is None:  # look around
+        glances = [pose([Aim(Joint.HEAD, body.facing(0.05, s * 1.1), 0.4)]) for s in SIDES]
+        anchors = [
+            Anchor(glance, _RAISE + 6, "look", held(step, 1.2) // 2 + 1) for glance in glances
+        ]
+    else:
+        anchors = [Anchor(pose([look]), _RAISE, "look", held(step, 1.5))]
+    return Goal(Passage((*anchors, Anchor(frame, anchors[0].travel, rest, 1)), soft))
+
+
+def seated_reach(
+    poser: Poser, step: Step, frame: Array, touch: Touch, soft: frozenset[int]
+) -> Goal:
+    """Touch a point without getting up."""
+    body = Station(frame[:3], frame[YAW])
+    side = HANDS.get(step.hand, int(turn(touch.point - frame[:3], -frame[YAW])[1] < 0))
+    look = gaze(body, touch.point - poser.joints(frame)[Joint.HEAD], 0.08)
+    pose = upper_body(
+        poser, frame, [look, *hand_on(poser, body, side, touch.point, touch.normal)], [side], soft
+    )
+    require_touch(poser, pose, side, touch.point)
+    anchors = Anchor(pose.frame, 36, "reach", held(step, 0.8)), Anchor(frame, 36, "sit", 1)
+    return Goal(
+        Passage(anchors, soft), poser.keypoints(pose, "reach", Joint.LEFT_HAND + side, Joint.PELVIS)
+    )
+
+
+def upper_body(
+    poser: Poser, frame: Array, wishes: Sequence[Wish], arms: Sequence[int], soft: frozenset[int]
+) -> Pose:
+    """Change the trunk, the head and some arms of `frame`; the pelvis and the legs stay exactly."""
+    local = rotations(frame)
+    free = {*_HEAD, *(joint for side in arms for joint in _ARMS[side])}
+    kept: list[Wish] = [Place(Joint.PELVIS, frame[:3], FIRM), Aim(Joint.PELVIS, local[0], FIRM)]
+    for joint in set(range(1, POSED)) - free:
+        kept.append(Aim(joint, local[joint], 0.1 if joint in _SPINE else 0.6, local=True))
+    solved = poser.solve([*kept, *wishes], Station(frame[:3] - [0, 0, 0.9], frame[YAW]), None, soft)
+    local[_UPPER] = solved.solution.local[_UPPER]
+    changed = pack(frame[None, :3], local[None], frame[None, CONTACTS])[0]
+    return poser.approve(Pose(changed, solved.solution), soft)
+
+
+def _waving(poser: Poser, body: Station, joints: Array, side: int, out: float) -> list[Wish]:
+    shoulder, sign, size = (
+        Station(joints[Joint.LEFT_SHOULDER + side], body.yaw),
+        SIDES[side],
+        poser.size,
+    )
+    palm_forward = body.facing() @ bend(0, side, 0, 0, 1.9 - 3 * out, 0).rotation
+    return [
+        Place(Joint.LEFT_ELBOW + side, shoulder.at(0.14 * size, sign * 0.19 * size, -0.07), 0.8),
+        Place(
+            Joint.LEFT_WRIST + side, shoulder.at(0.2 * size, sign * (0.06 + out) * size, 0.15), 0.8
+        ),
+        Aim(Joint.LEFT_WRIST + side, palm_forward @ bend(0, side, -1.4, 0, 0, 0).rotation, 0.1),
+    ]
+
+
+def _pointing(poser: Poser, body: Station, joints: Array, side: int, target: Array) -> list[Wish]:
+    shoulder = joints[Joint.LEFT_SHOULDER + side]
+    along = unit(target - shoulder)
+    arm = poser.person.rig.length(Joint.LEFT_SHOULDER, Joint.LEFT_ELBOW, Joint.LEFT_WRIST)
+    forward = body.facing() @ bend(0, side, 0, -np.pi / 2, 0, 0).rotation
+    return [
+        Place(Joint.LEFT_WRIST + side, shoulder + along * (arm + 0.01), 1.0),
+        Aim(Joint.LEFT_WRIST + side, between(body.at(1.0) - body.point, along) @ forward, 0.15),
+    ]

@@ -1,0 +1,156 @@
+"""Where a posed body's spheres meet the scene, or its arms meet the rest of it."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+from numba import njit
+
+from motion_synth_ros.arrays import Array
+from motion_synth_ros.body.ik import Pushes
+from motion_synth_ros.body.rotations import dot, unit
+from motion_synth_ros.body.skeleton import Joint
+from motion_synth_ros.body.spheres import COVER, Spheres
+from motion_synth_ros.scene.scene import Scene
+
+MARGIN = COVER  # metres kept round the spheres, so that the skin between them is clear too
+# How far each bone may press into a seat or bed, which gives way, as flesh does.
+GIVE = np.full(len(Joint), 0.012)
+GIVE[[Joint.PELVIS, Joint.LEFT_HIP, Joint.RIGHT_HIP]] = 0.04
+GIVE[[Joint.SPINE1, Joint.SPINE2, Joint.SPINE3, Joint.NECK, Joint.HEAD]] = 0.03
+GIVE[[Joint.LEFT_COLLAR, Joint.RIGHT_COLLAR, Joint.LEFT_SHOULDER, Joint.RIGHT_SHOULDER]] = 0.03
+_SELF_OVERLAP = 0.004  # metres by which a forearm or hand may press into the body
+_WINDOW = 10  # frames that share one look-up of the scene
+_TRUNK = [0, 1, 2, 3, 4, 5, 6, 9, 15]  # what forearms and hands keep out of
+
+
+@dataclass(frozen=True)
+class Obstacles:
+    """A scene as one body meets it. `soft` are the ids of the objects that it rests on."""
+
+    scene: Scene
+    spheres: Spheres
+    soft: Collection[int] = ()
+
+    def near(self, centres: Array, reach: float) -> tuple[Array, Array]:
+        """The solid points within a box round `centres` (..., 3), and their objects' ids."""
+        flat = centres.reshape(-1, 3)
+        return self.scene.solids(flat.min(0) - reach, flat.max(0) + reach)
+
+    def is_soft(self, ids: Array) -> Array:
+        """Which of these objects give way."""
+        return np.asarray((ids[:, None] == np.array(list(self.soft), int)).any(1))
+
+    def depths(self, centres: Array, reach: float = 0.0) -> tuple[Array, Array]:
+        """How far (T, S) each sphere must move to be clear of the scene, and which way (T, S, 3).
+
+        Spheres that are clear by less than `reach` have a negative depth; the others, -inf.
+        """
+        bones, radii = self.spheres.bones, self.spheres.radii + MARGIN
+        depths, normals = np.full(centres.shape[:2], -np.inf), np.zeros(centres.shape)
+        starts = np.searchsorted(bones, np.arange(len(Joint) + 1))
+        for first in range(0, len(centres), _WINDOW):
+            span = slice(first, first + _WINDOW)
+            points, ids = self.near(centres[span], radii.max() + reach)
+            soft = self.is_soft(ids)
+            _meet(
+                centres[span], radii, starts, GIVE, points, soft, reach, depths[span], normals[span]
+            )
+        return depths, normals
+
+    def pushes(self, world: Array, joints: Array, reach: float = 0.0) -> Pushes:
+        """The pushes on T poses from the scene, from the ground and from the body itself."""
+        bones, radii = self.spheres.bones, self.spheres.radii
+        centres = np.ascontiguousarray(self.spheres.centres(world, joints))
+        depths, normals = self.depths(centres, reach)
+        frames, hit = np.nonzero(depths > -reach)
+        points, depth, normal = (
+            centres[frames, hit],
+            depths[frames, hit],
+            unit(normals[frames, hit]),
+        )
+        # A cloud has no inside. A thin arm that is past a surface goes back towards its owner.
+        home = unit(joints[frames, Joint.NECK] - points)
+        is_arm = (bones[hit] >= Joint.LEFT_ELBOW) & (depth > 0)
+        past = is_arm & (dot(home, normal)[:, 0] < -0.25) & (depth > radii[hit] / 2)
+        normal[past] *= -1
+        depth[past] = 2 * (radii[hit[past]] + MARGIN) - depth[past]
+        normal[is_arm] = unit(normal + 0.25 * home)[is_arm]
+        found = [(frames, hit, normal, depth)]
+
+        is_foot = np.isin(
+            bones, [Joint.LEFT_ANKLE, Joint.RIGHT_ANKLE, Joint.LEFT_FOOT, Joint.RIGHT_FOOT]
+        )
+        floor = self.scene.ground(joints[:, Joint.PELVIS, :2])[:, None]
+        frames, hit = np.nonzero((centres[..., 2] - radii < floor + 0.04) & ~is_foot)
+        points = centres[frames, hit]
+        depth = self.scene.ground(points[:, :2]) + radii[hit] - points[:, 2] - 0.005
+        found.append((frames, hit, np.tile([0.0, 0.0, 1.0], (len(hit), 1)), depth))
+
+        arms, trunk = (
+            np.flatnonzero(bones >= Joint.LEFT_ELBOW),
+            np.flatnonzero(np.isin(bones, _TRUNK)),
+        )
+        depths, normals = _meet_self(centres, radii, arms, trunk)
+        frames, hit = np.nonzero(depths - _SELF_OVERLAP > -reach)
+        found.append((frames, arms[hit], normals[frames, hit], depths[frames, hit] - _SELF_OVERLAP))
+
+        frames, hit, normal, depth = (np.concatenate(column) for column in zip(*found))
+        return Pushes(frames, bones[hit], centres[frames, hit], normal, depth)[depth > -reach]
+
+
+@njit(cache=True, nogil=True, fastmath={"contract", "reassoc"})
+def _meet(
+    centres: Array,
+    radii: Array,
+    starts: Array,
+    give: Array,
+    points: Array,
+    soft: Array,
+    reach: float,
+    depths: Array,
+    normals: Array,
+) -> None:
+    for frame in range(len(centres)):
+        for bone in range(len(starts) - 1):
+            x0 = y0 = z0 = np.inf
+            x1 = y1 = z1 = -np.inf
+            for s in range(starts[bone], starts[bone + 1]):
+                x, y, z = centres[frame, s]
+                r = radii[s] + reach
+                x0, y0, z0 = min(x0, x - r), min(y0, y - r), min(z0, z - r)
+                x1, y1, z1 = max(x1, x + r), max(y1, y + r), max(z1, z + r)
+            for p in range(len(points)):
+                x, y, z = points[p, 0], points[p, 1], points[p, 2]
+                if not ((x0 < x) & (x < x1) & (y0 < y) & (y < y1) & (z0 < z) & (z < z1)):
+                    continue
+                for s in range(starts[bone], starts[bone + 1]):
+                    dx, dy, dz = (
+                        centres[frame, s, 0] - x,
+                        centres[frame, s, 1] - y,
+                        centres[frame, s, 2] - z,
+                    )
+                    distance = np.sqrt(dx * dx + dy * dy + dz * dz) + 1e-9
+                    depth = radii[s] - distance - (give[bone] if soft[p] else 0.0)
+                    if depth > -reach:
+                        depths[frame, s] = max(depths[frame, s], depth)
+                        weight = (1000 * (depth + reach)) ** 2 / distance  # the deepest points lead
+                        normals[frame, s, 0] += weight * dx
+                        normals[frame, s, 1] += weight * dy
+                        normals[frame, s, 2] += weight * dz
+
+
+@njit(cache=True, nogil=True)
+def _meet_self(centres: Array, radii: Array, arms: Array, trunk: Array) -> tuple[Array, Array]:
+    depths = np.full((len(centres), len(arms)), -1.0)
+    normals = np.zeros((len(centres), len(arms), 3))
+    for frame in range(len(centres)):
+        at = centres[frame]
+        for k, a in enumerate(arms):
+            for t in trunk:
+                dx, dy, dz = at[a, 0] - at[t, 0], at[a, 1] - at[t, 1], at[a, 2] - at[t, 2]
+                distance = np.sqrt(dx * dx + dy * dy + dz * dz) + 1e-9
+                if radii[a] + radii[t] - distance > depths[frame, k]:
+                    depths[frame, k] = radii[a] + radii[t] - distance
+                    normals[frame, k] = dx / distance, dy / distance, dz / distance
+    return depths, normals

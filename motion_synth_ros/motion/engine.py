@@ -1,0 +1,184 @@
+"""The planned engine: TransNet out of a pose, WalkNet along a track, TransNet into the next pose.
+
+Every stretch is cleaned and checked before it is let out. A long walk comes out as it is made;
+the last seconds of a walk come out only together with the action that they lead to.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from motion_synth_ros.arrays import Array
+from motion_synth_ros.motion import idle
+from motion_synth_ros.motion.anchor import TRANSITION, Anchor, Passage
+from motion_synth_ros.motion.check import fault
+from motion_synth_ros.motion.collisions import Obstacles
+from motion_synth_ros.motion.dodge import dodge, ease
+from motion_synth_ros.motion.footlock import lock_feet
+from motion_synth_ros.motion.frames import CONTACTS, POSE_WIDTH, WIDTH, chain, planted
+from motion_synth_ros.motion.motion import FPS
+from motion_synth_ros.motion.person import Person
+from motion_synth_ros.motion.steps import schedule
+from motion_synth_ros.motion.transnet import TransNet
+from motion_synth_ros.motion.walker import Walker
+from motion_synth_ros.motion.walknet import HISTORY, WalkNet
+from motion_synth_ros.scene.scene import Scene
+
+RUNNING = 1.9  # m/s
+_CHUNK = 90  # frames walked between clean-ups
+_LOOK_AHEAD = 30  # frames held back, since what follows may still change them
+_APPROACH = 90  # frames at the end of a track that are made in one go with the arrival
+_OVERRUN = 30  # frames past the track's end, for the last foot to come down
+_OVERLAP = 6  # frames before that landing, at which TransNet takes over
+_SPLICE = 12  # frames in which a raw walk takes over from a cleaned one
+
+
+class Rejected(Exception):
+    """A drawn motion failed its check, for this reason."""
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """Checked frames (T, 140), and the action of each."""
+
+    frames: Array
+    actions: Array
+
+
+@dataclass(frozen=True)
+class Engine:
+    """Makes one person's frames in one scene."""
+
+    walknet: WalkNet
+    transnet: TransNet
+    person: Person
+    scene: Scene
+    polish: bool = True  # False leaves the networks' frames raw and unchecked, for evaluation
+
+    def perform(
+        self,
+        recent: Array,
+        leave: Passage,
+        track: Array | None,
+        arrive: Passage,
+        gait: int,
+        rng: np.random.Generator,
+    ) -> Iterator[Chunk]:
+        """Go on from the `recent` frames (8, 140), or raise `Rejected` at any point."""
+        draft = _Draft(self, recent)
+        draft.pass_through(leave, rng)
+        if track is not None:
+            walker = Walker(self.walknet, self.person, draft.frames[-HISTORY:], track, gait)
+            while walker.left > _CHUNK + _APPROACH:
+                draft.walk(walker, _CHUNK)
+                draft.finish(frozenset(), anchored=False)
+                yield draft.release()
+            draft.arrive(walker, arrive.anchors[0].frame)
+        draft.pass_through(arrive, rng)
+        yield draft.release()
+
+
+@dataclass
+class _Draft:
+    """Frames in the making. The first `released` are out, and the first `final` are checked."""
+
+    engine: Engine
+    frames: Array
+    actions: list[str] = field(default_factory=lambda: [""] * HISTORY)
+    released: int = HISTORY
+    final: int = HISTORY
+    landing: Array = field(default_factory=lambda: np.zeros((0, 4)))  # a walk's last contacts
+
+    def add(self, frames: Array, action: str) -> None:
+        self.frames = chain(self.frames, frames)
+        self.actions += [action] * len(frames)
+
+    def release(self) -> Chunk:
+        span = slice(self.released, self.final)
+        chunk = Chunk(self.frames[span], np.array(self.actions[span]))
+        kept = self.final - HISTORY
+        self.frames, self.actions = self.frames[kept:], self.actions[kept:]
+        self.released = self.final = HISTORY
+        return chunk
+
+    def finish(self, soft: frozenset[int], anchored: bool) -> None:
+        """Clean and check the frames that are not final yet."""
+        person, first = self.engine.person, self.final - HISTORY
+        self.final = len(self.frames) - _LOOK_AHEAD * (not anchored)
+        if not self.engine.polish:
+            return
+        obstacles, frames = Obstacles(self.engine.scene, person.spheres, soft), self.frames[first:]
+        frames = lock_feet(
+            frames, person.rig, person.ground, HISTORY, frames[-1] if anchored else None
+        )
+        frames = dodge(frames, person.rig, obstacles, HISTORY, anchored)
+        self.frames = chain(self.frames[:first], frames)
+        if reason := fault(self.frames[first + HISTORY - 2 : self.final], 2, person, obstacles):
+            raise Rejected(reason)
+
+    def walk(self, walker: Walker, count: int) -> None:
+        """Add raw frames, carrying over what the clean-up changed in the last ones."""
+        change = (self.frames[-2:] - walker.recent[-2:])[:, :POSE_WIDTH]
+        change[:, 3] = (change[:, 3] + np.pi) % (2 * np.pi) - np.pi
+        frames, since = walker.advance(count), np.arange(1, count + 1)[:, None]
+        carried = change[1] + (change[1] - change[0]) * since * np.exp(-since / 3)
+        frames[:, :POSE_WIDTH] += carried * (1 - ease(since / _SPLICE))
+        speed = np.linalg.norm(np.diff(frames[:, :2], axis=0, prepend=self.frames[-1:, :2]), axis=1)
+        self.frames = chain(self.frames, frames)
+        smooth = np.convolve(np.pad(speed * FPS, 7, "edge"), np.ones(15) / 15, "valid")
+        self.actions += np.where(smooth > RUNNING, "run", "walk").tolist()
+
+    def arrive(self, walker: Walker, anchor: Array) -> None:
+        """Walk to the track's end, so that the last steps land on the anchor's footprints."""
+        start, count = len(self.frames), walker.left + _OVERRUN
+        self.walk(walker, count)
+        firm = np.convolve(planted(self.frames).min(1) > 0.6, np.ones(5), "valid")
+        earliest = max(start + count - _OVERRUN - 14, start + _OVERLAP)
+        landed = earliest + int(firm[earliest:].argmax())
+        first, person = self.final - HISTORY, self.engine.person
+        frames = self.frames[first : landed + 5]
+        if (planted(frames[HISTORY:]) < 0.3).sum(0).min() >= 4:  # both feet have a step to do it in
+            self.landing = frames[-5 - _OVERLAP :, CONTACTS]
+            if self.engine.polish:
+                frames = lock_feet(frames, person.rig, person.ground, HISTORY, anchor)
+            frames = frames[: -5 - _OVERLAP]
+        self.frames = chain(self.frames[:first], frames)
+        del self.actions[len(self.frames) :]
+
+    def pass_through(self, passage: Passage, rng: np.random.Generator) -> None:
+        """Fill the way to each anchor, and hold those that are held."""
+        anchors, rig = passage.anchors, self.engine.person.rig
+        for index, anchor in enumerate(anchors):
+            is_stop = anchor.hold or index == len(anchors) - 1
+            self._fill(anchor, None if is_stop else anchors[index + 1])
+            if is_stop:
+                self.finish(passage.soft, anchored=True)
+            if anchor.hold:
+                self.add(
+                    idle.hold(self.frames[-1], anchor.hold, anchor.action, rig, rng), anchor.action
+                )
+                self.finish(passage.soft, anchored=True)
+
+    def _fill(self, anchor: Anchor, following: Anchor | None) -> None:
+        person = self.engine.person
+        if len(self.landing):
+            contacts = np.tile(anchor.frame[CONTACTS], (anchor.travel + _OVERLAP, 1))
+            contacts[: len(self.landing)], self.landing = self.landing, self.landing[:0]
+        elif anchor.travel:
+            contacts = schedule(self.frames[-1], anchor.frame, anchor.travel, person.rig)
+        else:
+            return
+        ends = chain(self.frames[-2:], np.tile(anchor.frame, (2, 1)))
+        if (
+            following is not None
+        ):  # flow on where both gaps lead the same way, as monotone splines do
+            before = (ends[2] - ends[1]) / len(contacts)
+            after = np.diff(chain(ends[2:3], following.frame[None]), axis=0)[0] / following.travel
+            flows = (before * after > 0) & (np.arange(WIDTH) < POSE_WIDTH)
+            ends[3] += np.where(flows, 2 * before * after, 0) / np.where(flows, before + after, 1)
+        origin = np.r_[ends[2, :2], person.ground(ends[2, :2])]
+        ends[:, :3] = (ends[:, :3] - origin) / person.scale
+        frames = self.engine.transnet.fill(ends[:2], ends[2:], contacts)
+        frames[:, :3] = frames[:, :3] * person.scale + origin
+        self.add(frames, TRANSITION)
