@@ -145,6 +145,21 @@ def test_a_sofa_seats_people_between_its_armrests_and_off_the_clutter(scan):
         assert room.degrees(seat.yaw, FRONT) < 2
 
 
+def test_the_rim_of_a_tub_chair_is_no_seat_even_when_it_hides_most_of_the_cushion():
+    arms = [block((x, x + 0.3), (0, 0.9), (0, 0.75)) for x in (-0.6, 0.3)]
+    seen = block((-0.3, 0.3), (0, 0.25), (0, 0.4))
+    room = Room(np.vstack([seen, block((-0.3, 0.3), (0.6, 0.9), (0, 0.75)), *arms]))
+    (seat,) = room.find(find_seats)
+    assert room.at(seat.edge) == pytest.approx([0, 0, 0.4], abs=0.05)
+
+
+def test_a_hole_in_the_scan_of_a_bed_is_not_its_edge():
+    top = block((-0.8, 0.8), (-1, 1), (0.5, 0.5))
+    room = Room(top[(top[:, 0] < 0.3) | (np.abs(top[:, 1]) > 0.33)])
+    edges = np.array([room.at(seat.edge) for seat in room.find(find_seats)])
+    assert (np.abs(edges[:, :2]) / (0.8, 1)).max(1).min() > 0.95
+
+
 def test_chairs_that_touch_are_each_a_seat():
     turn = Rotation.from_euler("z", 0.4).as_matrix()
     room = Room(np.vstack([chair(), chair() @ turn.T + (0.62, 0.05, 0)]), scan=True)

@@ -48,11 +48,15 @@ def find_berths(scene: Scene, obj: SceneObject, stature: float = STATURE) -> lis
     best = max((mark for _, mark in found), default=0.0)
     proper = max((mark for berth, mark in found if not berth.overhang), default=0.0)
     berths = [
-        replace(berth, cost=berth.cost + WRONG_WAY * (mark < best - WRONG_END) + 8 * max(-mark, 0))
+        replace(berth, cost=berth.cost + WRONG_WAY * _is_wrong(mark, best) + 8 * max(-mark, 0))
         for berth, mark in found
-        if mark > proper - WRONG_END
+        if not _is_wrong(mark, proper)
     ]
     return best_varied(berths, _adds_nothing)
+
+
+def _is_wrong(mark: float, best: float) -> bool:
+    return mark < min(best - WRONG_END, best / 2)
 
 
 def _adds_nothing(berth: Berth, better: Berth) -> bool:

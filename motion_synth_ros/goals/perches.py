@@ -122,4 +122,4 @@ def _coverage(under: Array) -> float:
     """Return the share of 3 by 4 cells under the buttocks that hold a point."""
     rows = ((under[:, AHEAD] + 0.1) / 0.0734).astype(int)
     columns = ((under[:, LEFT] + 0.17) / 0.0851).astype(int)
-    return np.count_nonzero(np.bincount(rows * 4 + columns)) / 12
+    return int(np.count_nonzero(np.bincount(rows * 4 + columns))) / 12

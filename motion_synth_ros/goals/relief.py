@@ -78,18 +78,24 @@ class Relief:
         return bool(ndimage.minimum_filter(lower, round(0.25 / CELL), mode="constant").any())
 
     def _is_ledge(self, mask: Array, masks: list[Array]) -> bool:
-        """Return whether a patch is an armrest, backrest or pillow: over a larger one beside it."""
-        height = median(self.top[mask])
-        below = [
-            other
-            for other in masks
-            if other.sum() > 1.3 * mask.sum() and median(self.top[other]) < height - 0.05
-        ]
-        return any((other & ndimage.maximum_filter(mask, 2 * BESIDE + 1)).any() for other in below)
+        """Return whether a patch is an armrest, backrest or pillow, over a seat beside it.
+
+        That seat is the larger, unless the patch curves round it and has hidden most of it.
+        """
+        height, cells = median(self.top[mask]), np.argwhere(mask)
+        for other in masks:
+            drop = height - median(self.top[other])
+            if drop > 0.05 and (other & ndimage.maximum_filter(mask, 2 * BESIDE + 1)).any():
+                middle = np.argwhere(other).mean(0)
+                within = ((cells.min(0) < middle) & (middle < cells.max(0) + 1)).all()
+                narrow = not ndimage.minimum_filter(mask, BESIDE).any()
+                if other.sum() > 1.3 * len(cells) or (within and narrow and drop > 0.15):
+                    return True
+        return False
 
     def _patch(self, mask: Array) -> Patch:
         def centres(cells: Array) -> Array:
-            return np.c_[self.corner + (cells + 0.5) * CELL, self.top[tuple(cells.T)]]
+            return np.column_stack([self.corner + (cells + 0.5) * CELL, self.top[tuple(cells.T)]])
 
         filled = ndimage.binary_fill_holes(ndimage.binary_closing(mask, np.ones((5, 5))) | mask)
         rim = np.argwhere(filled & ~ndimage.binary_erosion(filled))
@@ -101,12 +107,13 @@ class Relief:
         places = centres(rim)
         along = places[:, 1] * np.cos(yaws) - places[:, 0] * np.sin(yaws)
         out = places[:, 0] * np.cos(yaws) + places[:, 1] * np.sin(yaws)
-        keys = np.round(np.c_[along / RIM_STEP, out / 0.3, np.mod(yaws, 2 * np.pi) / (np.pi / 4)])
+        octant = np.mod(yaws, 2 * np.pi) / (np.pi / 4)
+        keys = np.column_stack([along / RIM_STEP, out / 0.3, octant]).round()
         order = np.argsort(np.abs(along / RIM_STEP - keys[:, 0]))
         chosen = order[np.unique(keys[order], axis=0, return_index=True)[1]]
         inner = ndimage.grey_dilation(np.where(mask, self.top, 0), 5)[tuple(rim.T)]
         rims = (
-            [(Stance(*places[k, :2].tolist(), float(yaws[k])), float(inner[k])) for k in some]
+            [(Stance(places[k, 0], places[k, 1], yaws[k]), float(inner[k])) for k in some]
             for some in (chosen[skew[chosen] < SQUARE], chosen[skew[chosen] >= SQUARE])
         )
         return Patch(centres(np.argwhere(mask)), *rims)

@@ -94,7 +94,8 @@ def _as_chair(near: Surroundings, patch: Patch, patches: list[Patch]) -> list[Wa
     if middle is None:
         return None
     perch = measure_perch(near, middle, height)
-    if np.ptp(near.own[:, :2], axis=0).max() < ONE_SEAT and len(patch.square_rim):
+    rivals = [p for p in patches if p is not patch and len(p.cells) > len(patch.cells) / 2]
+    if np.ptp(near.own[:, :2], axis=0).max() < ONE_SEAT and not rivals:
         return onto_chair(near, perch) if perch else []
     # Cushions can leave part of a sofa looking like a chair. Its edge then runs askew, or runs
     # straight on along the sofa's side.
@@ -115,7 +116,7 @@ def _runs_on(near: Surroundings, perch: Perch) -> bool:
     behind, up = perch.edge.moved(0.15, turn=math.pi), (perch.height - 0.15, perch.height + 0.1)
     starts = np.arange(-0.9, 0.8, 0.2)
     fronts = np.array([near.room(behind, (0.0, 0.45), (s, s + 0.2), up) for s in starts])
-    return np.count_nonzero(np.abs(fronts - fronts[4]) < IN_LINE) >= 4
+    return bool(np.count_nonzero(np.abs(fronts - fronts[4]) < IN_LINE) >= 4)
 
 
 def _along_rim(near: Surroundings, patch: Patch) -> list[Way]:
@@ -151,6 +152,10 @@ def _onto_rim(near: Surroundings, stance: Stance, height: float) -> Way | None:
     margins = -least(-level[:, LEFT], 0), -least(level[:, LEFT], 0)
     if min(margins) < np.clip(sum(margins) / 2 - 0.05, 0.11, 0.19):
         return None  # over a corner, or astride a rail
+    ahead = near.box(perch.edge, (0.1, 0.25), 0.4, (perch.height - 0.1, perch.height + 0.1))
+    flanks = ahead[ahead[:, OWN] > 0, LEFT]
+    if least(flanks, 0.0) < 0 and least(-flanks, 0.0) < 0:
+        return None  # the rim of a hole in the scan
     raised = near.box(pelvis, (0.0, 0.2), 0.5, (perch.height + 0.2, perch.height + 0.6))
     beside = raised[raised[:, OWN] > 0, LEFT]
     one_sided = (np.count_nonzero(beside > 0) > 5) != (np.count_nonzero(beside < 0) > 5)

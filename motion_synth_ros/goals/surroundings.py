@@ -84,7 +84,7 @@ class Surroundings:
         """Return whether something else, as tall as a wall, stands within `distance` ahead."""
         points = self.box(stance, (0.0, distance), 0.08, (0.9, 1.9))
         storeys = (points[points[:, OWN] == 0, UP] * 10).astype(int)
-        return np.count_nonzero(np.bincount(storeys)) >= 7
+        return bool(np.count_nonzero(np.bincount(storeys)) >= 7)
 
     def point(self, stance: Stance, up: float) -> Array:
         """Return the point `up` over a stance, in the scene's frame."""

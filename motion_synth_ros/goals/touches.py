@@ -167,9 +167,9 @@ def _stand(
         return None
     up = height / scale
     best = scale * float(np.interp(up, (0.3, 0.8, 1.5, 2.0), (0.5, 0.46, 0.48, 0.3)))
-    longest = scale * float(np.interp(up, (0.3, 0.75, 1.4, 2.0), (0.62, 0.8, 0.75, 0.36)))
+    longest = scale * float(np.interp(up, (0.3, 0.75, 1.4, 2.0), (0.72, 0.8, 0.75, 0.36)))
     stoop = float(np.interp(up, (0.2, 0.9), (1.0, 0.0)))  # how far the person bends and crouches
-    for reach in best + np.array([0.0, 0.06, -0.06, 0.12, 0.2, 0.3]):
+    for reach in best + np.array([0.0, 0.06, -0.06, 0.12, 0.18, 0.24, 0.3]):
         stand = at.moved(-reach, ASIDE if hand else -ASIDE)
         if reach > longest or not near.clear(stand, (-0.18, TOES), 0.23, (0.05, 1.8 * scale)):
             continue
@@ -196,4 +196,4 @@ def _arm_is_free(
     points = near.box(at, (back, front), HAND, (low, high))[:, (AHEAD, UP)] - ends[0]
     arm = ends[1] - ends[0]
     offsets = points - np.clip(points @ arm / (arm @ arm), 0, 1)[:, None] * arm
-    return np.count_nonzero((offsets**2).sum(1) < HAND**2) < 2
+    return bool(np.count_nonzero((offsets**2).sum(1) < HAND**2) < 2)
