@@ -92,7 +92,7 @@ def header(time: int, frame_id: str) -> Header:
 
 def origin_near(place: Array) -> Array:
     """The origin (3,) from which float32 offsets around a place lose no precision."""
-    return np.where(np.abs(place) > _NEAR, np.round(place), 0.0)
+    return np.round(place) if np.abs(place).max() > _NEAR else np.zeros(3)
 
 
 def trajectory(revision: Revision, frame_id: str, lag: int = 0) -> msg.HumanTrajectory:

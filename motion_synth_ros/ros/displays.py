@@ -15,7 +15,7 @@ from motion_synth_ros.viewer import colours
 from motion_synth_ros.world.errand import Errand
 
 _MOST_POINTS = 500_000  # RViz stays fluid, and the message under 8 MB
-_CEILING = 2.2  # metres over the ground from which points would hide the room from above
+_CEILING = 2.0  # metres over the ground from which lintels and ceilings would hide the room
 _TEXT = 0.14  # metres, the height of a name
 _KEYPOINT = 0.08  # metres across
 

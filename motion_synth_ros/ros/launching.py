@@ -4,6 +4,7 @@
 """
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import Field, dataclass, fields
 from pathlib import Path
@@ -16,6 +17,7 @@ from motion_synth_ros.ros.settings import Settings, setting
 
 PACKAGE = "motion_synth_ros"
 NODES = ("synthesizer", "player", "occupancy")
+_NAMESPACE = re.compile(r"/?([A-Za-z_]\w*(/[A-Za-z_]\w*)*)?", re.ASCII)
 _TRUTHS = {"true": True, "1": True, "false": False, "0": False}  # as launch reads conditions
 
 
@@ -55,6 +57,8 @@ def programs(given: Mapping[str, str]) -> list[Program]:
     if unknown := sorted(set(given) - set(known)):
         raise BadRequest(f"There is no argument '{unknown[0]}'; choose from: {', '.join(known)}.")
     chosen = Arguments(**{name: _parse(known[name], text) for name, text in given.items()})
+    if not _NAMESPACE.fullmatch(chosen.namespace):
+        raise BadRequest(f"ROS takes no namespace '{chosen.namespace}'; use one such as a/b_2.")
     for path in (chosen.scene, chosen.labels, chosen.body, chosen.pose_prior, chosen.params_file):
         if path and not Path(path).exists():
             raise BadRequest(f"There is no file {path}; check the path.")

@@ -1,0 +1,93 @@
+"""`./run` and the two ways to launch, as a user types them."""
+
+import os
+import shutil
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+pytest.importorskip("rclpy")
+
+import live
+from PIL import Image
+
+from motion_synth_ros import Motion, msg
+from motion_synth_ros.ros.demo import keep_to_this_machine
+
+RUN = str(Path(__file__).parents[1] / "run")
+ROS2_LAUNCH = pytest.param(
+    ["ros2", "launch", "motion_synth_ros", "synth.launch.py"],
+    marks=pytest.mark.skipif(not shutil.which("ros2"), reason="needs the ros2 command"),
+)
+
+
+def run(*words, **options):
+    keep_to_this_machine()
+    return subprocess.run([RUN, *words], capture_output=True, text=True, timeout=600, **options)
+
+
+def test_a_command_runs_in_the_callers_folder_and_nothing_is_set_up_again(tmp_path):
+    done = run("sh", "-c", "pwd; exit 3", cwd=tmp_path)
+    assert (done.returncode, done.stdout, done.stderr) == (3, f"{tmp_path}\n", "")
+
+
+def test_messages_and_the_two_followers_do_not_load_torch():
+    code = (
+        "import sys, motion_synth_ros.msg, motion_synth_ros.ros.player_node,"
+        "motion_synth_ros.ros.occupancy_node; print('torch' in sys.modules)"
+    )
+    assert run("python", "-c", code).stdout == "False\n"
+
+
+@pytest.mark.parametrize(
+    ("word", "cause"),
+    [
+        ("colour:=red", "choose from"),
+        ("demo:=maybe", "true or false"),
+        ("scene:=nowhere.ply", "no file"),
+        ("demo", "name:=value"),
+        ("method:=guess", "exact, leap"),
+        ("namespace:=a b", "namespace"),
+        (f"body:={__file__}", "test_launch.py"),
+    ],
+)
+def test_a_bad_argument_ends_the_launch_with_its_cause(word, cause):
+    done = run("ros", word)
+    assert done.returncode == 1 and cause in done.stderr and "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("command", [[RUN, "ros"], ROS2_LAUNCH], ids=["run", "ros2"])
+def test_the_demo_shows_a_person_and_ctrl_c_ends_everything(command, tmp_path):
+    parameters, log = tmp_path / "parameters.yaml", tmp_path / "log"
+    parameters.write_text("/**: {ros__parameters: {frame_id: world, demo: false}}")
+    with live.client() as ros, log.open("w") as output:
+        words = ["demo:=true", f"namespace:={ros.prefix}", f"params_file:={parameters}"]
+        launch = subprocess.Popen(
+            command + words,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # even under nohup
+        )
+        try:
+            states = ros.first(msg.HumanStates, "humans", where=lambda message: message.humans)
+        finally:
+            began = time.monotonic()
+            os.killpg(launch.pid, signal.SIGINT)
+            launch.wait(20)
+        assert time.monotonic() - began < 2
+    with pytest.raises(ProcessLookupError):
+        os.killpg(launch.pid, 0)
+    assert states.header.frame_id == "world"
+    assert launch.returncode == 0 and "Traceback" not in log.read_text()
+
+
+def test_the_demo_writes_its_motion_and_picture(tmp_path):
+    done = run("demo", cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.count("is occupied") == done.stdout.count("is free") == 2
+    assert {"sit", "reach", "lie"} <= set(Motion.load(tmp_path / "demo_output/demo.npz").actions)
+    assert Image.open(tmp_path / "demo_output/demo.png").width > 500

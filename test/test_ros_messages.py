@@ -1,0 +1,138 @@
+import re
+import struct
+from pathlib import Path
+
+import numpy as np
+import pytest
+import trimesh
+from hypothesis import given
+from hypothesis import strategies as st
+
+pytest.importorskip("rclpy")
+
+from rclpy.serialization import deserialize_message, serialize_message
+from sensor_msgs.msg import PointCloud2, PointField
+from visualization_msgs.msg import MarkerArray
+
+from motion_synth_ros import Body, Motion, msg
+from motion_synth_ros.errors import BadRequest, BadScene, Code, WrongBody
+from motion_synth_ros.ros import convert
+from motion_synth_ros.ros.clouds import read_cloud, write_cloud
+from motion_synth_ros.ros.mesh_marker import MeshMarker
+from motion_synth_ros.world.timeline import Revision
+
+ROOT = Path(__file__).parents[1]
+STRUCT_CODES = dict(enumerate("bBhHiIfd", 1))
+
+
+def over_the_wire(message):
+    return deserialize_message(serialize_message(message), type(message))
+
+
+def some_motion(place=(1.0, 2.0, 0.0)):
+    body, rng = Body.default(), np.random.default_rng(0)
+    poses, trans = rng.normal(0, 0.2, (5, 72)), rng.normal(place, 0.1, (5, 3))
+    betas, actions = rng.normal(size=10), np.array(["walk", "walk", "transition", "sit", "sit"])
+    return Motion(poses, trans, body.bones(poses, trans, betas)[1], actions, betas, body.identity)
+
+
+def test_the_codes_in_messages_are_those_of_the_errors():
+    constants = {name: getattr(msg.Code, name) for name in dir(msg.Code) if name.isupper()}
+    constants.pop("SLOT_TYPES")
+    assert {k: v for k, v in constants.items() if k[0] != "_"} == {c.name: c.value for c in Code}
+
+
+def test_every_field_is_commented():
+    files = [path for kind in ("msg", "srv", "action") for path in (ROOT / kind).iterdir()]
+    lines = [line for path in files for line in path.read_text().splitlines()]
+    assert not [line for line in lines if re.fullmatch(r"\w[^#=]*", line)]
+
+
+@pytest.mark.parametrize("place", [(1, 2, 0), (654_321.5, 5_432_109.8, 412)], ids=["near", "UTM"])
+def test_a_trajectory_keeps_its_precision_anywhere(place):
+    sent = Revision("ann", 7, 53_966_700_001, some_motion(place), complete=False)
+    message = over_the_wire(convert.trajectory(sent, "map"))
+    assert convert.xyz(message.origin).any() == (place[0] > 1000)
+    got = convert.read_revision(message, Body.default())
+    assert (got.human_id, got.number, got.first, got.complete) == ("ann", 7, sent.first, False)
+    assert got.motion.actions.tolist() == sent.motion.actions.tolist()
+    for name in ("poses", "trans", "joints", "betas"):
+        assert np.abs(getattr(got.motion, name) - getattr(sent.motion, name)).max() < 1e-5
+
+
+@pytest.mark.parametrize(
+    ("field", "value", "error"),
+    [
+        ("body", "smpl:0123", WrongBody),
+        ("fps", 60.0, BadRequest),
+        ("segments", [], BadRequest),
+        ("betas", [0.0], BadRequest),
+        ("trans", [0.0] * 12, BadRequest),
+        ("poses", [float("nan")] * 360, BadRequest),
+    ],
+)
+def test_a_damaged_trajectory_is_refused(field, value, error):
+    message = convert.trajectory(Revision("ann", 1, 0, some_motion()), "map")
+    setattr(message, field, value)
+    with pytest.raises(error):
+        convert.read_motion(message, Body.default())
+
+
+@given(
+    size=st.tuples(st.integers(1, 3), st.integers(1, 4)),
+    order=st.permutations(["x", "y", "z", "label", "rgb"]),
+    types=st.tuples(st.sampled_from([7, 8]), st.integers(1, 8)),
+    padding=st.tuples(st.integers(0, 3), st.integers(0, 5)),
+    big_endian=st.booleans(),
+)
+def test_a_cloud_is_read_in_any_layout(size, order, types, padding, big_endian):
+    (height, width), fields, step = size, [], 0
+    for name in order:
+        datatype = types[name == "label"]
+        fields.append(PointField(name=name, offset=step, datatype=datatype, count=1))
+        step += struct.calcsize(STRUCT_CODES[datatype]) + padding[0]
+    row_step = width * step + padding[1]
+    values = np.arange(height * width * 5).reshape(-1, 5)
+    data = bytearray(b"\xff" * row_step * height)
+    for index, row in enumerate(values.tolist()):
+        for field in fields:
+            at = index // width * row_step + index % width * step + field.offset
+            value = row[["x", "y", "z", "label", "rgb"].index(field.name)]
+            struct.pack_into("<>"[big_endian] + STRUCT_CODES[field.datatype], data, at, value)
+    message = PointCloud2(height=height, width=width, fields=fields, is_bigendian=big_endian)
+    message.point_step, message.row_step, message.data = step, row_step, bytes(data)
+    cloud = read_cloud(message)
+    assert cloud.points.tolist() == values[:, :3].tolist()
+    assert cloud.labels.tolist() == values[:, 3].tolist() and cloud.instances is None
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        ({"width": 0}, "empty"),
+        ({"width": 5}, "bytes"),
+        ({"point_step": 8}, "point_step"),
+        ({"fields": [PointField(name="x", datatype=7)]}, "it has: x"),
+        ({"fields": [PointField(name="x", datatype=0)]}, "datatype"),
+    ],
+)
+def test_a_damaged_cloud_is_refused_with_its_cause(damage, cause):
+    message = write_cloud(convert.header(0, "map"), np.ones((4, 3)))
+    for name, value in damage.items():
+        setattr(message, name, value)
+    with pytest.raises(BadScene, match=cause):
+        read_cloud(message)
+
+
+def test_the_marker_is_the_posed_body():
+    body, motion = Body.default(), some_motion()
+    data = MeshMarker(body, "map").serialised("ann", motion)
+    (marker,) = deserialize_message(data, MarkerArray).markers
+    assert len(data) < 500_000 and (marker.ns, marker.type) == ("ann", marker.TRIANGLE_LIST)
+    corners = np.array([convert.xyz(p) for p in marker.points]) + convert.xyz(marker.pose.position)
+    drawn = trimesh.Trimesh(corners, np.arange(len(corners)).reshape(-1, 3))
+    skin = trimesh.Trimesh(
+        body.vertices(motion.poses[0], motion.trans[0], motion.betas), body.faces
+    )
+    assert drawn.volume == pytest.approx(skin.volume, rel=0.08)
+    assert np.abs(drawn.bounds - skin.bounds).max() < 0.03
