@@ -104,7 +104,9 @@ def test_unlabelled_furniture_is_not_ground_even_as_steps_or_against_stairs():
 def test_a_threshold_does_not_close_a_door(label, height, width):
     wall = make.wall((0, 0), (-2, 2), doorways=[(-0.45, 0.45)])
     sill = box((-width / 2, width / 2), (-0.45, 0.45), (0, height))
-    parts = [*make.room((-2, 2), (-2, 2)), ("wall", wall), (label, sill)]
+    (_, floor), *walls = make.room((-2, 2), (-2, 2))
+    floor = floor[(np.abs(floor[:, :2]) > [width / 2, 0.45]).any(1)]
+    parts = [("floor", floor), *walls, ("wall", wall), (label, sill[sill[:, 2] > 0])]
     scene = scanned(*flatten(parts), yaw=0.2, noise=0.003, voxel=0.025)
     assert Planner(scene).route([-1, 0], [1, 0]).length < 2.1
     assert scene.ground([0, 0]) == pytest.approx(height, abs=0.012)

@@ -60,7 +60,7 @@ def test_utm_coordinates_survive_saving_and_queries(tmp_path):
     assert np.array_equal(scene.points, POINTS + shift)
     assert np.array_equal(scene.instances, LABELS)
     assert scene.ground(shift[:2] + 2) == pytest.approx(shift[2], abs=1e-3)
-    assert scene.clearance(shift[:2] + [1.52, 1], "legs") == pytest.approx(0.3, abs=0.005)
+    assert scene.clearance(np.add(shift[:2], [1.52, 1]), "legs") == pytest.approx(0.3, abs=0.005)
 
 
 def test_an_id_missing_from_the_table_is_an_obstacle_without_a_name():
@@ -114,6 +114,11 @@ def test_a_bad_table_is_refused(tmp_path, table):
     (tmp_path / "names.json").write_text(table)
     with pytest.raises(BadFile, match=r"names\.json"):
         Scene.load(write(tmp_path / "room.ply"), tmp_path / "names.json")
+
+
+def test_a_table_for_a_cloud_without_a_label_field_is_refused(tmp_path):
+    with pytest.raises(BadFile, match="name one 'label'"):
+        Scene.load(write(tmp_path / "room.ply", field="kind"))
 
 
 def test_a_missing_file_is_refused(tmp_path):

@@ -90,7 +90,7 @@ class Planner:
         return self._path(xy)
 
     def distances(self, start: ArrayLike, goals: ArrayLike) -> Array:
-        """Return the cost (K,) in metres of walking to each goal (K, 2|3); inf when there is no way.
+        """Return the cost (K,) in metres of walking to each goal (K, 2|3), or inf.
 
         A metre in a tight place counts as several.
         """
@@ -192,7 +192,7 @@ class Planner:
     def _nodes(self, places: Array) -> Array:
         """Return the nearest node (..., 2) that can be entered, of the four round each place."""
         at = self.grid.coordinates(places).clip(0, np.subtract(self.grid.shape, 2))[..., None, :]
-        corners = at.astype(np.intp) + [[0, 0], [0, 1], [1, 0], [1, 1]]
+        corners = np.array([[0, 0], [0, 1], [1, 0], [1, 1]], np.intp) + np.asarray(at, np.intp)
         is_blocked = ~self._is_open[corners[..., 0], corners[..., 1]]
         best = (np.linalg.norm(corners - at, axis=-1) + 2 * is_blocked).argmin(-1)
         return np.take_along_axis(corners, best[..., None, None], -2)[..., 0, :]

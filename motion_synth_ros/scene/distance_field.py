@@ -32,7 +32,7 @@ class DistanceField:
     def __call__(self, xy: Array) -> Array:
         """Return the distance in metres (...) at places (..., 2); 0 off the grid."""
         at = self.grid.coordinates(xy).reshape(-1, 2)
-        return (_distances(self.nearest, self.metres, at) * self.grid.cell).reshape(xy.shape[:-1])
+        return np.reshape(_distances(self.nearest, self.metres, at) * self.grid.cell, xy.shape[:-1])
 
 
 @njit(cache=True, nogil=True, inline="always")

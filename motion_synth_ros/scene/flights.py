@@ -10,7 +10,8 @@ from motion_synth_ros.arrays import Array
 from motion_synth_ros.scene.surfaces import SMOOTH, Surfaces
 
 # Areas are in columns, of a hundredth of a square metre.
-MIN_TREAD = 8  # twice a wrong label patch
+MIN_TREAD = 8
+MIN_STEP = 15  # labelled as ground and leading nowhere; a wrong label patch is smaller
 MIN_LANDING = 100  # at the end of unlabelled stairs
 MIN_PLATFORM = 450  # larger than any bed
 MIN_NOSING = 5  # columns along which a tread meets the next; a table meets its short side
@@ -61,7 +62,7 @@ class Flights:
                 flight, floors = self._flight_from(first, chosen)
                 area = self.area[flight]
                 is_stairs = self._is_even([floor, *flight])
-                is_floor = self.is_named[flight] | (
+                is_floor = (self.is_named[flight] & (area >= MIN_STEP)) | (
                     area >= (MIN_LANDING if is_stairs else MIN_PLATFORM)
                 )
                 if is_stairs or len(floors) > 1 or (is_floor & (area >= MIN_LANDING)).any():

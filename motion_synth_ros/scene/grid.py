@@ -81,11 +81,12 @@ class Columns:
         """Return the indices of the points between two corners (3,) for which `wanted` is set."""
         rows, columns = self.grid.index(np.array([low, high]))
         width = self.grid.shape[1]
-        return _in_box(self.points, self.starts, width, rows, columns, low, high, wanted)
+        found: Array = _in_box(self.points, self.starts, width, rows, columns, low, high, wanted)
+        return found
 
     def count(self, wanted: Array) -> Array:
         """Return how many of the `wanted` (N,) points each cell holds, as a raster."""
-        return _count(self.starts, wanted).reshape(self.grid.shape)
+        return np.reshape(_count(self.starts, wanted), self.grid.shape)
 
 
 @njit(cache=True, nogil=True)

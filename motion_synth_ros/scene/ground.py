@@ -38,7 +38,7 @@ class Ground:
         noise = float(np.median(surfaces.spread[several]))
 
         at = grid.coordinates(surfaces.centre[elements])
-        slope = np.stack(np.gradient(walkable.trend), axis=-1)[seen]
+        slope = np.array(np.gradient(walkable.trend))[:, seen].T
         trend = walkable.trend[seen] + (slope * (at - np.argwhere(seen))).sum(1)
         rise = surfaces.centre[elements, 2] - trend
         samples = np.zeros((*grid.shape, 4))
@@ -54,7 +54,7 @@ class Ground:
         """Return the height (...) at places (..., 2 or 3)."""
         flat = np.ascontiguousarray(xy.reshape(-1, xy.shape[-1]))
         z = _heights_at(flat, self.grid.origin, self.heights, self.riser_index, self.risers)
-        return z.reshape(xy.shape[:-1])
+        return np.reshape(z, xy.shape[:-1])
 
     def drop_edges(self) -> Array:
         """Return points (M, 2) along the edges of steps too high to take."""

@@ -5,23 +5,33 @@ from enum import IntEnum
 
 UNLABELLED = "unlabelled"
 
+
+def nouns(words: str) -> frozenset[str]:
+    """Return the set of `words`, which spaces separate."""
+    return frozenset(words.split())
+
+
 # All are compared with a name's last word: a "floor lamp" is a lamp, a "door mat" a mat.
-_GROUND = frozenset(
-    ["floor", "flooring", "ground", "carpet", "rug", "mat", "doormat", "stair", "staircase", "stairway", "step", "ramp", "threshold", "doorsill", "landing", "sidewalk", "pavement", "road", "terrain", "grass"]
+_GROUND = nouns(
+    "floor flooring ground carpet rug mat doormat stair staircase stairway step ramp "
+    "threshold doorsill landing sidewalk pavement road terrain grass"
 )
-_NAMELESS = frozenset(
-    ["unlabelled", "unlabeled", "unannotated", "unclassified", "undefined", "unknown", "none", "void", "background", "clutter", "misc", "other", "otherstructure"]
+_NAMELESS = nouns(
+    "unlabelled unlabeled unannotated unclassified undefined unknown none void background "
+    "clutter misc other otherstructure"
 )
-_STRUCTURE = frozenset(["wall", "structure", "building", "platform", "stage", "elevator"])
-_SHEETS = frozenset(["ceiling", "door", "window", "curtain", "railing", "partition", "fence"])
+_STRUCTURE = nouns("wall structure building platform stage elevator")
+_SHEETS = nouns("ceiling door window curtain railing partition fence")
 # Metres that the longest side of such a thing exceeds, even when it is seen only in part.
 _LEAST_SIZES = {
-    0.55: frozenset(
-        ["wall", "ceiling", "door", "curtain", "sofa", "couch", "bed", "bench", "desk", "counter", "bookshelf", "bookcase", "wardrobe", "refrigerator", "fridge", "bathtub"]
+    0.55: nouns(
+        "wall ceiling door curtain sofa couch bed bench desk counter bookshelf bookcase "
+        "wardrobe refrigerator fridge bathtub"
     ),
     0.3: _GROUND
-    | frozenset(
-        ["window", "column", "beam", "chair", "armchair", "stool", "table", "shelf", "shelve", "shelving", "cabinet", "cupboard", "dresser", "nightstand", "stove", "toilet", "otherfurniture", "furniture"]
+    | nouns(
+        "window column beam chair armchair stool table shelf shelve shelving cabinet cupboard "
+        "dresser nightstand stove toilet otherfurniture furniture"
     ),
 }
 
@@ -43,10 +53,10 @@ def plain_name(label: str) -> str:
     return " ".join(re.findall(r"[^\W\d_]+", spaced.lower())) or label.strip()
 
 
-def is_one_of(label: str, nouns: frozenset[str]) -> bool:
-    """Say whether the last word of `label`, singular or plural, is among `nouns`."""
+def is_one_of(label: str, group: frozenset[str]) -> bool:
+    """Say whether the last word of `label`, singular or plural, is in `group`."""
     noun = plain_name(label).rpartition(" ")[2]
-    return noun in nouns or noun.removesuffix("s") in nouns
+    return noun in group or noun.removesuffix("s") in group
 
 
 def is_nameless(label: str) -> bool:
@@ -56,7 +66,7 @@ def is_nameless(label: str) -> bool:
 
 def least_size(label: str) -> float:
     """Return the metres under which nothing can be called `label`; 0 when it may be small."""
-    return next((size for size, nouns in _LEAST_SIZES.items() if is_one_of(label, nouns)), 0.0)
+    return next((size for size, group in _LEAST_SIZES.items() if is_one_of(label, group)), 0.0)
 
 
 def kind_of(label: str) -> Kind:

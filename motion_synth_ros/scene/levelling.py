@@ -25,7 +25,7 @@ U, V, RISE, COUNT = range(4)  # the fields of a sample
 def find_chinks(samples: Array) -> Array:
     """Return a raster of where the floor shows through a sparsely sampled stair or platform."""
     rises = np.where(samples[..., COUNT] > 0, samples[..., RISE], -np.inf).astype(np.float32)
-    return np.asarray(ndimage.grey_closing(rises, 3) > rises + STEP) & np.isfinite(rises)
+    return np.asarray((ndimage.grey_closing(rises, 3) > rises + STEP) & np.isfinite(rises))
 
 
 def level(samples: Array, patch: Array, bottoms: Array, noise: float) -> Array:

@@ -10,14 +10,14 @@ from motion_synth_ros.arrays import Array
 from motion_synth_ros.scene.chairs import part_chairs
 from motion_synth_ros.scene.fragments import Fragments
 from motion_synth_ros.scene.grid import Columns, counting_sort
-from motion_synth_ros.scene.labels import Kind, is_nameless, is_one_of, kind_of, least_size
+from motion_synth_ros.scene.labels import Kind, is_nameless, is_one_of, kind_of, least_size, nouns
 
 PATCH = 0.3  # metres; a piece that fits in a box this size may be a wrong label patch
 MIN_AREA = 0.09  # square metres seen, under which a piece is no furniture however far it spreads
 NEARBY = 0.25  # metres across which occlusion may part a leg or an arm from the rest
 MIN_POINTS = 5
 FLUSH = 0.012  # metres; a patch that stands out no more from the surface round it is that surface
-_FLAT = frozenset(["picture", "photo", "frame", "poster", "sign", "switch", "outlet", "tablet", "phone", "paper", "book"])
+_FLAT = nouns("picture photo frame poster sign switch outlet tablet phone paper book")
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +76,9 @@ def find_objects(columns: Columns, tags: Tags, reach: float) -> tuple[list[Scene
 
 def _members(group: Array, size: int) -> tuple[Array, Array]:
     """Return the indices whose `group` is not -1, group by group, and where each group begins."""
-    return counting_sort(np.flatnonzero(group >= 0).astype(np.int32), group.astype(np.int32), size)
+    members = np.flatnonzero(group >= 0).astype(np.int32)
+    ordered, starts = counting_sort(members, group.astype(np.int32), size)
+    return ordered, starts
 
 
 def _owners(columns: Columns, pieces: Fragments, tags: Tags) -> Array:

@@ -1,6 +1,7 @@
 """Labelled PLY clouds and their label tables, in and out."""
 
 import json
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -10,9 +11,9 @@ from motion_synth_ros.arrays import Array
 from motion_synth_ros.errors import BadFile
 from motion_synth_ros.files import replacing
 
-# In order of preference, lower case, and without the "scalar_" that CloudCompare puts first.
-LABEL_FIELDS = ["label", "labels", "label_id", "semantic", "semantic_label", "semantic_id", "sem", "class", "class_id", "classification", "category", "category_id"]
-INSTANCE_FIELDS = ["instance", "instances", "instance_id", "instance_label", "ins", "object_id", "objectid"]
+# Field names, in lower case and without the "scalar_" that CloudCompare puts first.
+LABEL_FIELDS = re.compile(r"(labels?|semantic(_label)?|sem|class(ification)?|category)(_?id)?")
+INSTANCE_FIELDS = re.compile(r"(instances?(_label)?|ins|object)(_?id)?")
 
 
 def table_beside(path: Path) -> Path:
@@ -46,8 +47,8 @@ def read_ply(path: Path) -> tuple[Array, Array | None, Array | None]:
             f"{path} holds {len(points)} of its {vertex['length']} points; export it again."
         )
     labels, instances = (
-        next((fields[name] for name in names if name in fields), None)
-        for names in (LABEL_FIELDS, INSTANCE_FIELDS)
+        next((values for name, values in fields.items() if usual.fullmatch(name)), None)
+        for usual in (LABEL_FIELDS, INSTANCE_FIELDS)
     )
     return points, labels, instances
 
@@ -68,7 +69,7 @@ def read_table(path: Path) -> dict[int, str]:
                 f"{path} has the entry {label!r}: {name!r:.40}; map whole numbers to names, as in "
                 '{"4": "sofa"}.'
             )
-    return {int(label): name.strip() for label, name in table.items()}
+    return {int(label): " ".join(name.split()) for label, name in table.items()}
 
 
 def write_ply(

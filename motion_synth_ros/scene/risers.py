@@ -20,7 +20,8 @@ def find_risers(columns: Columns, heights: Array) -> tuple[Array, Array]:
     A row holds the two levels, the unit direction from the high one to the low one, and how far
     along it the high one ends.
     """
-    return _risers(columns.points, columns.starts, columns.grid.origin, heights)
+    index, table = _risers(columns.points, columns.starts, columns.grid.origin, heights)
+    return index, table
 
 
 @njit(cache=True, nogil=True)

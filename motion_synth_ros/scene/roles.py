@@ -40,7 +40,7 @@ def find_roles(columns: Columns, kinds: Array, ground: Ground, heights: Array) -
     index = ground.riser_index.ravel()
     roles = _by_height(columns.points, columns.starts, kinds, heights, index, ground.risers, skin)
     _mark_strays(columns.points, columns.starts, columns.grid.shape[1], roles, reach_of(ground))
-    return roles
+    return np.asarray(roles)
 
 
 @njit(cache=True, nogil=True)

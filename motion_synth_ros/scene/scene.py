@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from motion_synth_ros.arrays import Array
-from motion_synth_ros.errors import BadRequest, BadScene
+from motion_synth_ros.errors import BadFile, BadRequest, BadScene
 from motion_synth_ros.scene.clearance import BANDS, find_clearance
 from motion_synth_ros.scene.distance_field import DistanceField
 from motion_synth_ros.scene.grid import Columns, as_places
@@ -82,6 +82,8 @@ class Scene:
         points, ids, instances = read_ply(Path(path))
         table = table_beside(Path(path)) if labels is None else Path(labels)
         names = read_table(table) if labels is not None or table.exists() else {}
+        if names and ids is None and len(points):
+            raise BadFile(f"{path} has no field for the ids of {table}; name one 'label'.")
         return cls.from_points(points, ids, names, instances)
 
     def save(self, path: str | Path) -> None:

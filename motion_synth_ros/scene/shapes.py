@@ -28,7 +28,7 @@ def box(x: Span, y: Span, z: Span, rounding: float = 0.0, spacing: float = SPACI
     low, high = points.min(0), points.max(0)
     points = points[((points == low) | (points == high)).any(1)]
     if not rounding:
-        return points
+        return np.asarray(points)
     core = points.clip(low + rounding, high - rounding)
     outwards = points - core
     return np.asarray(core + rounding * outwards / np.linalg.norm(outwards, axis=1, keepdims=True))
