@@ -1,5 +1,6 @@
 """Keeps the world's scene up to date, and says on `status` what is missing."""
 
+from importlib import import_module
 from threading import Event, Lock
 
 from motion_synth_ros import msg
@@ -38,10 +39,9 @@ class Stage:
         self._update(goal_code=code, goal_message=message)
 
     def _open(self) -> None:
-        import motion_synth_ros.synthesizer  # noqa: F401  # torch loads while the cloud is awaited
-
         settings, topic = self._node.settings, self._inbox.cloud.topic
         try:
+            import_module("motion_synth_ros.synthesizer")  # torch loads while the cloud is awaited
             if settings.scene:
                 self._install(Scene.load(settings.scene, settings.labels or None))
             elif settings.demo:
@@ -93,8 +93,8 @@ class Stage:
 
     def _refuse(self, error: Exception) -> None:
         code, message = self._node.explain(error)
-        named = isinstance(error, MotionSynthError)
-        self._desk.world.lack = error if named else MotionSynthError(message)  # type: ignore[assignment]
+        lack = error if isinstance(error, MotionSynthError) else MotionSynthError(message)
+        self._desk.world.lack = lack
         if self._desk.world.synthesizer:
             message += " The previous scene stays in use."
         if message != self._status.message:
