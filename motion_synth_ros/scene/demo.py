@@ -18,7 +18,7 @@ def demo_scene() -> Scene:
     shell = [
         *make.room((0, 9.4), (0, 7)),
         ("wall", make.wall((5.4, 5.4), (0, 7), doorways=[(2.7, 3.9)])),
-        ("wall", make.wall((0, 5.4), (2.9, 2.9), doorways=[(2.2, 5.3)])),
+        ("wall", make.wall((0, 2.2), (2.9, 2.9))),
     ]
     return make.assemble(shell + _living_room() + _kitchen() + _bedroom())
 
