@@ -86,7 +86,7 @@ def _dense(value: Any) -> Array:
         np.add.at(view, (runs, state["indices"]), state["data"])
         return matrix
     if "idxs" in state:  # a slice of another chumpy array, as some releases hold their shapes
-        return _dense(state["a"]).ravel()[state["idxs"]].reshape(state["preferred_shape"])
+        return np.reshape(_dense(state["a"]).ravel()[state["idxs"]], state["preferred_shape"])
     return np.asarray(state["x"])
 
 

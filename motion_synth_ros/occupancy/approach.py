@@ -122,7 +122,7 @@ def capsule_clearances(
                 for c in range(len(girths)):
                     apart = minus((balls[0, c], balls[1, c], balls[2, c]), centre)
                     floors[c] = math.sqrt(squared(apart)) - balls[3, c] - reach - radii[k]
-                first = floors.argmin()  # the likeliest, whose result rules out most others
+                first = int(floors.argmin())  # the likeliest, whose result rules out most others
                 for turn in range(len(girths)):
                     c = first if turn == 0 else turn - (turn <= first)
                     if floors[c] < best:
@@ -167,7 +167,7 @@ def skin_clearance(
         floors[pair] = _least_distance(links[k], bones[c], enough + both, CAPSULE_TOLERANCE) - both
     best, part = enough, -1
     while floors.min() < best:
-        k, c = divmod(floors.argmin(), len(bones))
+        k, c = divmod(int(floors.argmin()), len(bones))
         floors[k * len(bones) + c] = np.inf
         for e in range(starts[c], starts[c + 1]):
             edge = _moving(skin[0], skin[1], edges[e, 0], edges[e, 1], shares[2], shares[3])

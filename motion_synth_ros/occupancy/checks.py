@@ -38,7 +38,7 @@ def numbers(values: Any, name: str, *tail: int, ndim: int | None = None) -> AnyA
         raise BadRequest(f"The {name} hold NaN or infinity; give finite numbers.")
     if namespace(values) is np:
         return values.astype(np.float64, copy=False)
-    return values if values.is_floating_point() else values.float()
+    return values if values.dtype == namespace(values).float64 else values.float()
 
 
 def mesh_query(vertices: Any, faces: Any, points: Any) -> tuple[Array, Array, Array]:
@@ -47,7 +47,7 @@ def mesh_query(vertices: Any, faces: Any, points: Any) -> tuple[Array, Array, Ar
     if faces.shape[1:] != (3,) or not faces.size or faces.min() < 0 or faces.max() >= len(vertices):
         raise BadRequest("The faces must be triangles of the vertices; give indices (F, 3).")
     return (
-        np.require(vertices, np.float64, "CW"),
-        np.require(faces, np.int32, "CW"),
-        np.require(numbers(points, "points", 3, ndim=2), np.float64, "CW"),
+        np.require(vertices, np.float64, ["C", "W"]),
+        np.require(faces, np.int32, ["C", "W"]),
+        np.require(numbers(points, "points", 3, ndim=2), np.float64, ["C", "W"]),
     )

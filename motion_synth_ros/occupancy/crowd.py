@@ -57,7 +57,8 @@ def _state(person: Person, time: float) -> tuple[Array, Array, Array]:
     pose, trans = motion.poses[int(whole) : int(whole) + 2], motion.trans[int(whole) :]
     if not share:
         return pose[0], trans[0], motion.betas
-    turned = blend(*from_axis_angle(pose.reshape(2, -1, 3).astype(float)), np.array(share))
+    before, after = from_axis_angle(pose.reshape(2, -1, 3).astype(float))
+    turned = blend(before, after, np.array(share))
     return to_axis_angle(turned).ravel(), trans[0] + share * (trans[1] - trans[0]), motion.betas
 
 
@@ -94,7 +95,7 @@ class Crowd:
         return inside
 
     def nearest(self, points: AnyArray, time: float = 0.0) -> NearestPerson:
-        """Return the signed distance and its gradient, with whose body and which part is nearest."""
+        """Return the signed distance and its gradient, and whose body and part is nearest."""
         points, states = numbers(points, "points", 3, ndim=2), self._states(time)
         xp = namespace(points)
         nobody = xp.full_like(points[:, 0], -1, dtype=xp.int64)

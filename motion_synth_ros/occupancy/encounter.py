@@ -62,7 +62,7 @@ class Encounter:
         )
         self._rows = np.c_[sample, np.minimum(sample + 1, last_sample), rows.reshape(-1, 2)]
         self._shares = np.c_[span - sample[:, None], frames - frame[:, None]]
-        self._times = np.interp(span, np.arange(last_sample + 1), sweep.times)
+        self._times = np.asarray(np.interp(span, np.arange(last_sample + 1), sweep.times))
         self._steps = sweep.steps[sample]
         self._firsts = np.flatnonzero(np.diff(self._steps, prepend=-1))  # intervals, of each step
 
@@ -78,7 +78,7 @@ class Encounter:
         )
 
     def capsule_clearance(self) -> Array:
-        """Return metres (B, steps) to the capsules around the person, from each step to the next."""
+        """Return metres (B, steps) to the person's capsules, from each step to the next."""
         return np.asarray(np.minimum.reduceat(self._floors, self._firsts, axis=1))
 
     def lower_clearance(self, clearance: Array) -> None:
@@ -90,7 +90,7 @@ class Encounter:
 
     def first_contact(self, step: int) -> tuple[float, int] | None:
         """Return the time at which the robot first touches the person in a step, and the part."""
-        for m in np.flatnonzero((self._steps == step) & (self._floors[0] <= 0)):
+        for m in np.flatnonzero((self._steps == step) & (self._floors[0] <= 0)).tolist():
             gap, part = self._to_skin(m, 1.0, _TOUCH)
             if gap > 0:
                 continue

@@ -84,12 +84,12 @@ def inside(vertices: Array, faces: Array, points: Array) -> Array:
         row[i] = int((vertices[i, v] - low[v]) * per_v)
     winding = np.zeros(count, np.int64)
     for face in range(len(faces)):
-        i, j, k = np.uint32(faces[face, 0]), np.uint32(faces[face, 1]), np.uint32(faces[face, 2])
-        left, right = min(column[i], column[j], column[k]), max(column[i], column[j], column[k])
-        a = (vertices[i, u], vertices[i, v], vertices[i, w])
-        b = (vertices[j, u], vertices[j, v], vertices[j, w])
-        c = (vertices[k, u], vertices[k, v], vertices[k, w])
-        for line in range(min(row[i], row[j], row[k]), max(row[i], row[j], row[k]) + 1):
+        p, q, r = np.uint32(faces[face, 0]), np.uint32(faces[face, 1]), np.uint32(faces[face, 2])
+        left, right = min(column[p], column[q], column[r]), max(column[p], column[q], column[r])
+        a = (vertices[p, u], vertices[p, v], vertices[p, w])
+        b = (vertices[q, u], vertices[q, v], vertices[q, w])
+        c = (vertices[r, u], vertices[r, v], vertices[r, w])
+        for line in range(min(row[p], row[q], row[r]), max(row[p], row[q], row[r]) + 1):
             first, last = starts[line * columns + left], starts[line * columns + right + 1]
             for n in range(np.uint64(first), np.uint64(last)):
                 leaves, enters = crossing(a, b, c, xs[n], ys[n], zs[n])

@@ -1,5 +1,6 @@
 """Whether points are inside a posed body, how far from its skin they are, and which way is out."""
 
+import math
 from collections.abc import Callable
 from functools import cache, cached_property
 from pathlib import Path
@@ -102,12 +103,13 @@ class Occupancy:
 
     def _each(self, query: Callable[..., tuple[Any, ...]], *given: AnyArray) -> list[AnyArray]:
         """Check the arguments, and run `query` on each pose of the batch, around its own origin."""
-        points, pose, trans, betas = alike(
-            numbers(given[0], "points", 3),
+        points = numbers(given[0], "points", 3)
+        pose, trans, betas = alike(
             numbers(given[1], "pose's angles", 72),
             numbers(given[2], "translation's coordinates", 3),
             numbers(np.zeros(BETAS) if given[3] is None else given[3], "betas", BETAS),
         )
+        points, trans = alike(points, trans)  # a NumPy pose stays so: a CPU poses one body sooner
         leads = [tuple(points.shape[:-2]), *(tuple(a.shape[:-1]) for a in (pose, trans, betas))]
         try:
             batch = np.broadcast_shapes(*leads)
@@ -115,11 +117,11 @@ class Occupancy:
             raise BadRequest(f"The batches {leads} differ; give one size, or none.") from error
         if points.ndim < 2 or 0 in batch:
             raise BadRequest("Give points of shape (N, 3), and at least one pose.")
-        within_limit(np.prod(batch) * points.shape[-2])
+        within_limit(math.prod(batch) * points.shape[-2])
         xp = namespace(points)
         points = xp.broadcast_to(points, (*batch, *points.shape[-2:]))
         pose, trans, betas = (
-            xp.broadcast_to(a, (*batch, a.shape[-1])) for a in (pose, trans, betas)
+            namespace(a).broadcast_to(a, (*batch, a.shape[-1])) for a in (pose, trans, betas)
         )
         rows = [query(points[i] - trans[i], pose[i], betas[i]) for i in np.ndindex(*batch)]
         if xp is np and self._device is not None:
@@ -128,19 +130,21 @@ class Occupancy:
             return list(rows[0])
         return [xp.stack(column).reshape(*batch, *column[0].shape) for column in zip(*rows)]
 
-    def _posed(self, points: AnyArray, pose: AnyArray, betas: AnyArray) -> list[AnyArray]:
+    def _posed(
+        self, points: AnyArray, pose: AnyArray, betas: AnyArray, with_rest: bool = False
+    ) -> list[AnyArray]:
         """Return the points, world rotations, joints and vertices, where the work is to be done."""
         turns, joints = self.body.bones(pose, np.zeros(3), betas)
-        posed = [points, turns, joints, self.body.skin(turns, joints, betas)]
-        if namespace(points) is not np or self._device is None:
-            return posed
-        import torch
+        rest = self.body.rest(betas) if with_rest else ()
+        if namespace(points) is np and self._device is not None:
+            import torch
 
-        return [torch.as_tensor(array, device=self._device) for array in posed]
+            points = torch.as_tensor(points, device=self._device)
+        return alike(points, turns, joints, self.body.skin(turns, joints, betas), *rest)
 
     def _learned(self, points: AnyArray, pose: AnyArray, betas: AnyArray) -> tuple[AnyArray]:
-        points, turns, joints, vertices = self._posed(points, pose, betas)
-        return (self._leap(points.device).field(points, turns, joints, vertices),)
+        posed = self._posed(points, pose, betas, with_rest=True)
+        return (self._leap(posed[0].device).field(*posed),)
 
     def _contains(self, points: AnyArray, pose: AnyArray, betas: AnyArray) -> tuple[AnyArray]:
         points, _, _, vertices = self._posed(points, pose, betas)

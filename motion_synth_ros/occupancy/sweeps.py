@@ -39,7 +39,7 @@ class Sweep:
         if (np.diff(times) < 0).any():
             raise BadRequest("The times go backwards; give them in order.")
         radii = radii + np.zeros(ends.shape[-3])
-        return Sweep(times, np.require(ends, requirements="CW"), radii, np.arange(len(times)))
+        return Sweep(times, np.require(ends, float, ["C", "W"]), radii, np.arange(len(times)))
 
     @staticmethod
     def spheres(times: Array, centres: Array, radii: Array | float) -> "Sweep":

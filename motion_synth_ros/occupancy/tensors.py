@@ -57,7 +57,8 @@ def _grouped(values: Tensor, filler: float) -> Tensor:
 
 def _candidates(corners: Tensor, points: Tensor) -> tuple[Tensor, Tensor]:
     """Return the (point, leaf) pairs that may be nearest, for leaves of corners (L, 24, 3)."""
-    low, high, probe, levels = corners.amin(1), corners.amax(1), corners[:, 0], []
+    low, high, probe = corners.amin(1), corners.amax(1), corners[:, 0]
+    levels: list[tuple[Tensor, Tensor, Tensor]] = []
     while not levels or len(low) > 1:
         level = _grouped(low, torch.inf), _grouped(high, -torch.inf), _grouped(probe, torch.inf)
         levels.append(level)
@@ -104,7 +105,7 @@ def nearest(
 
 
 def differentiable(metres: Tensor, gradient: Tensor, triangles: Tensor, points: Tensor) -> Tensor:
-    """Return `metres` with their derivatives by the points and by the nearest triangles (N, 3, 3)."""
+    """Give `metres` their derivatives by the points and by the nearest triangles (N, 3, 3)."""
     with torch.no_grad():
         spokes = triangles - (points - metres[:, None] * gradient)[:, None]
         areas = cross(spokes.roll(1, 1), spokes.roll(2, 1)).norm(dim=2, keepdim=True) + 1e-20

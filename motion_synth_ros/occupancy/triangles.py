@@ -83,7 +83,7 @@ def frame(a: Any, b: Any, c: Any) -> Any:
     base, along, height = dot(ab, x), dot(ac, x), dot(ac, y)
     to_c, from_b = (along, height, height * 0.0), (along - base, height, height * 0.0)
     u, v = _direction(to_c, east), _direction(from_b, east)
-    return a + x + y + z + (base, u[0], u[1], dot(to_c, u), v[0], v[1], dot(from_b, v))  # noqa: RUF005
+    return a + x + y + z + (base, u[0], u[1], dot(to_c, u), v[0], v[1], dot(from_b, v))
 
 
 @_inlined

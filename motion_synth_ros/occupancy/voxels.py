@@ -49,7 +49,7 @@ def extract_mesh(
     """
     centres = _lattice(occupancy, pose, trans, betas, size)
     shape, places = centres.shape[:3], centres.reshape(-1, 3)
-    values = np.full(shape, size)  # the rim stays free, which closes the mesh
+    values: Array = np.full(shape, size)  # the rim stays free, which closes the mesh
     inner = centres[1:-1, 1:-1, 1:-1]
     field = occupancy.field(inner.reshape(-1, 3), pose, trans, betas)
     values[1:-1, 1:-1, 1:-1] = field.reshape(inner.shape[:3])
