@@ -45,7 +45,7 @@ def route_length(ros):
 def test_scenes_come_and_go():
     with live.nodes() as ros:
         with pytest.raises(Refused, match="scene/cloud") as refusal:
-            ros.synthesize("go to the crate")
+            ros.synthesize("go to the crate", start=ros.place(2, 2))
         assert refusal.value.code == Code.NO_SCENE and not ros.status.ready
 
         send(ros, "cloud", cloud(np.full((9, 3), np.nan)), LATCHED)

@@ -1,6 +1,5 @@
 """Keeps the world's scene up to date, and says on `status` what is missing."""
 
-from importlib import import_module
 from threading import Event, Lock
 
 from motion_synth_ros import msg
@@ -13,6 +12,7 @@ from motion_synth_ros.ros.node import LATCHED
 from motion_synth_ros.ros.scene_inbox import SceneInbox
 from motion_synth_ros.scene.demo import demo_scene
 from motion_synth_ros.scene.scene import Scene
+from motion_synth_ros.synthesizer import Synthesizer
 from motion_synth_ros.world.worker import in_one_step
 
 _RETRY = 1.0  # seconds between tries for a cloud whose frame TF does not know yet
@@ -29,7 +29,7 @@ class Stage:
         self._queued, self._awaiting_frame = Event(), Event()
         self._inbox = SceneInbox(self._node, desk.frames, self._queue)
         self._node.every(_RETRY, self._retry)
-        self._update(code=Code.NO_SCENE, message="Starting: loading the networks.")
+        self._update(code=Code.NO_SCENE, message="Starting.")
         desk.start(in_one_step(self._open))
 
     def report_goal(self, code: int, message: str) -> None:
@@ -41,7 +41,6 @@ class Stage:
     def _open(self) -> None:
         settings, topic = self._node.settings, self._inbox.cloud.topic
         try:
-            import_module("motion_synth_ros.synthesizer")  # torch loads while the cloud is awaited
             if settings.scene:
                 self._install(Scene.load(settings.scene, settings.labels or None))
             elif settings.demo:
@@ -73,8 +72,6 @@ class Stage:
             self._refuse(error)
 
     def _install(self, scene: Scene) -> None:
-        from motion_synth_ros.synthesizer import Synthesizer
-
         settings = self._node.settings
         synthesizer = Synthesizer(
             scene, self._node.body, settings.device, settings.pose_prior or None
