@@ -4,7 +4,15 @@ import numpy as np
 
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.body.rig import ANKLES, HIPS, KNEES
-from motion_synth_ros.body.rotations import between, cross, dot, from_axis_angle, inverse, rotate, unit
+from motion_synth_ros.body.rotations import (
+    between,
+    cross,
+    dot,
+    from_axis_angle,
+    inverse,
+    rotate,
+    unit,
+)
 
 STRAIGHT = 0.997  # of a leg's length; nearer to straight, the knee's angle becomes jumpy
 _FOLDED = 0.2  # of a leg's length; the heel is at the buttock
@@ -18,7 +26,12 @@ def leg_spans(joints: Array) -> Array:
 
 
 def solve_legs(
-    local: Array, world: Array, joints: Array, ankles: Array, feet: Array, twist: Array | None = None
+    local: Array,
+    world: Array,
+    joints: Array,
+    ankles: Array,
+    feet: Array,
+    twist: Array | None = None,
 ) -> Array:
     """Return `local` rotations (T, J, 3, 3) with the legs bent to reach `ankles` (T, 2, 3).
 

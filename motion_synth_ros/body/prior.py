@@ -13,7 +13,11 @@ from motion_synth_ros.networks import ASSETS, load_weights
 
 LATENTS = 32
 JOINTS = 21
-_VPOSER_LAYERS = {0: "vp_model.decoder_net.0", 2: "vp_model.decoder_net.3", 4: "vp_model.decoder_net.5"}
+_VPOSER_LAYERS = {
+    0: "vp_model.decoder_net.0",
+    2: "vp_model.decoder_net.3",
+    4: "vp_model.decoder_net.5",
+}
 
 
 def perceptron(inputs: int, width: int, outputs: int, activation: nn.Module) -> nn.Sequential:
@@ -38,7 +42,14 @@ class PosePrior(nn.Module):
             tensors = load_weights(path)[0] if ours else _vposer_decoder(path)
             prior = PosePrior(len(tensors["layers.0.bias"]), None if ours else nn.LeakyReLU())
             prior.load_state_dict(tensors)
-        except (OSError, KeyError, IndexError, RuntimeError, EOFError, pickle.UnpicklingError) as error:
+        except (
+            OSError,
+            KeyError,
+            IndexError,
+            RuntimeError,
+            EOFError,
+            pickle.UnpicklingError,
+        ) as error:
             raise BadFile(
                 f"{path} holds no pose prior ({type(error).__name__}); give a VPoser v2 checkpoint "
                 "or the result of `motion-synth train pose-prior`."

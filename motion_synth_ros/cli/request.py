@@ -27,6 +27,8 @@ class Request:
     labels: options.LabelsFile = None
     start: Annotated[str | None, arg(metavar="X,Y,YAW")] = None
     """Metres and radians; write --start=-3.2,1,0. Without it, a free place is chosen."""
+    begin: Annotated[str, arg(metavar="TEXT", help_behavior_hint="")] = ""
+    """Start in the pose that this sentence ends in, such as "lie on the bed"."""
     after: Annotated[Path | None, arg(metavar="MOTION.npz")] = None
     """Go on from the end of this motion, instead of --start."""
     seed: int = 0
@@ -62,6 +64,7 @@ class Request:
         if self.start is not None and self.after:
             raise BadRequest("--after says where the person starts; leave out --start.")
         keywords: dict[str, Any] = {"seed": self.seed, "speed": self.speed, "engine": self.engine}
+        keywords["begin"] = self.begin
         if self.keypoints:
             keywords["keypoints"] = load_keypoints(self.keypoints)
         else:

@@ -1,6 +1,7 @@
 """What a person does without going anywhere, standing or seated: wave, point, look, stretch."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -8,14 +9,16 @@ from motion_synth_ros.arrays import Array
 from motion_synth_ros.body.ik import Aim, Place
 from motion_synth_ros.body.rotations import between, turn, unit
 from motion_synth_ros.body.skeleton import Joint
-from motion_synth_ros.goals.goal import Goal, held
+from motion_synth_ros.goals.goal import Goal, Option, held
 from motion_synth_ros.goals.poser import FIRM, SIDES, Pose, Poser, Station, Wish, bend
-from motion_synth_ros.goals.reach import HANDS, gaze, hand_on, require_touch
+from motion_synth_ros.goals.reach import HANDS, gaze, hand_on, require_touch, within_reach
 from motion_synth_ros.goals.sites import Touch
 from motion_synth_ros.language.steps import Step
 from motion_synth_ros.motion.anchor import Anchor, Passage
 from motion_synth_ros.motion.frames import CONTACTS, POSED, YAW, pack, rotations
+from motion_synth_ros.scene.objects import SceneObject
 
+_SEATED_REACH = 0.85  # metres from the pelvis
 _SPINE = (Joint.SPINE1, Joint.SPINE2, Joint.SPINE3)
 _HEAD = (Joint.NECK, Joint.HEAD)
 _ARMS = tuple(tuple(j + side for j in (13, 16, 18, 20)) for side in (0, 1))
@@ -70,10 +73,23 @@ def gesture(
     return Goal(Passage((*anchors, Anchor(frame, anchors[0].travel, rest, 1)), soft))
 
 
-def seated_reach(
-    poser: Poser, step: Step, frame: Array, touch: Touch, soft: frozenset[int]
+def seated_reaches(
+    poser: Poser, step: Step, frame: Array, soft: frozenset[int], objects: list[SceneObject]
+) -> Iterator[Option]:
+    """The ways to touch one of `objects` without getting up."""
+    for obj in objects:
+        for touch in within_reach(obj, frame, _SEATED_REACH * poser.size):
+            yield Option(None, partial(_seated_reach, poser, step, frame, touch, soft), object=obj)
+
+
+def _seated_reach(
+    poser: Poser,
+    step: Step,
+    frame: Array,
+    touch: Touch,
+    soft: frozenset[int],
+    _: np.random.Generator,
 ) -> Goal:
-    """Touch a point without getting up."""
     body = Station(frame[:3], frame[YAW])
     side = HANDS.get(step.hand, int(turn(touch.point - frame[:3], -frame[YAW])[1] < 0))
     look = gaze(body, touch.point - poser.joints(frame)[Joint.HEAD], 0.08)
@@ -99,7 +115,7 @@ def upper_body(
     solved = poser.solve([*kept, *wishes], Station(frame[:3] - [0, 0, 0.9], frame[YAW]), None, soft)
     local[_UPPER] = solved.solution.local[_UPPER]
     changed = pack(frame[None, :3], local[None], frame[None, CONTACTS])[0]
-    return poser.approve(Pose(changed, solved.solution), soft)
+    return poser.approve(Pose(changed, solved.solution, {}), soft)
 
 
 def _waving(poser: Poser, body: Station, joints: Array, side: int, out: float) -> list[Wish]:

@@ -1,5 +1,6 @@
 """Anchors for keypoints that the user gives."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -24,6 +25,7 @@ from motion_synth_ros.goals.poser import (
     hanging_arm,
 )
 from motion_synth_ros.goals.support import posture, soft_objects, surface
+from motion_synth_ros.language.steps import Step
 from motion_synth_ros.motion.anchor import Anchor, Passage
 from motion_synth_ros.motion.frames import CONTACTS
 from motion_synth_ros.motion.motion import FPS
@@ -31,6 +33,14 @@ from motion_synth_ros.motion.motion import FPS
 TOLERANCE = 0.03  # metres by which a keypoint may be missed
 _MOST_STRAIN = 0.9  # radians of correction, in all, beyond which a pose is no longer a person's
 _HANDS = (Joint.LEFT_WRIST, Joint.RIGHT_WRIST, Joint.LEFT_HAND, Joint.RIGHT_HAND)
+
+
+def steps_of(poser: Poser, keypoints: Sequence[Keypoints]) -> list[Step]:
+    """A step for each set of keypoints."""
+    return [
+        Step(action_of(poser, each), f"the keypoints of action {number}")
+        for number, each in enumerate(keypoints, 1)
+    ]
 
 
 def action_of(poser: Poser, keypoints: Keypoints) -> str:
@@ -90,7 +100,8 @@ def _solve(poser: Poser, keypoints: Keypoints, action: str) -> tuple[Pose, froze
     stand = poser.station(Station(middle, yaw).at(0.025 - 0.13 * (Joint.LEFT_FOOT in at)), yaw)
     pelvis = at.get(Joint.PELVIS, stand.at(-0.42, up=0.55))
     ids = poser.scene.solids(pelvis - [0.15, 0.15, 0.25], pelvis + 0.15)[1]
-    soft = soft_objects(poser.scene, *ids.tolist()) if action in ("sit", "lie") else frozenset()
+    under = [poser.scene.objects[index] for index in np.unique(ids[ids >= 0])]
+    soft = soft_objects(poser.scene, *under) if action in ("sit", "lie") else frozenset()
 
     wishes: list[Wish] = [Place(joint, target, FIRM) for joint, target in at.items()]
     hands = [joint for joint in _HANDS if joint in at]
@@ -107,7 +118,9 @@ def _solve(poser: Poser, keypoints: Keypoints, action: str) -> tuple[Pose, froze
             Aim(Joint.PELVIS, on.facing(-0.15), 0.15),
             Aim(Joint.SPINE3, on.facing(0.15), 0.15),
         ]
-        wishes += [] if hands else sit.resting_hands(poser, on, poser.footprints(stand), "thighs")
+        wishes += (
+            [] if hands else sit.resting_hands(poser, on, poser.footprints(stand).ankles, "thighs")
+        )
     else:
         point = at[hands[0]] if hands else stand.at(0.5, up=1.5)
         wishes += reach.reaching_body(poser, stand, point)
@@ -137,7 +150,7 @@ def _footprints(poser: Poser, stand: Station, at: dict[Joint, Array]) -> Footpri
         if abs(over) > TOLERANCE:
             where = "over" if over > 0 else "under"
             raise NoPose(
-                f"{joint.name.lower()} is {100 * abs(over):.0f} cm {where} that of a standing foot, "
+                f"{joint.name.lower()} is {100 * abs(over):.0f} cm {where} a standing foot's, "
                 f"which is {100 * rig.height(joint):.0f} cm over the ground"
             )
         bone = feet.rotations[side] @ (rig.rest[joint] - rig.rest[ANKLES.start + side])

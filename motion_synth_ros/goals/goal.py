@@ -7,6 +7,7 @@ import numpy as np
 
 from motion_synth_ros.goals.keypoints import Keypoints
 from motion_synth_ros.goals.poser import Station
+from motion_synth_ros.goals.sites import Berth, Seat, Touch
 from motion_synth_ros.language.steps import Step
 from motion_synth_ros.motion.anchor import Passage
 from motion_synth_ros.motion.motion import FPS
@@ -19,6 +20,7 @@ class Goal:
 
     passage: Passage
     keypoints: Keypoints | None = None
+    site: Seat | Berth | Touch | None = None  # what geometry offered
 
 
 @dataclass(frozen=True)

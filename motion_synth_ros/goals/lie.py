@@ -55,13 +55,13 @@ def floor_berth(station: Station) -> Berth:
 def _lie(
     poser: Poser, step: Step, berth: Berth, obj: SceneObject | None, rng: np.random.Generator
 ) -> Goal:
-    soft = soft_objects(poser.scene, *([obj.id] if obj else []))
+    soft = soft_objects(poser.scene, obj)
     ways = way_in(poser, berth, soft)
     pose = lying(poser, berth, soft, str(rng.choice(STYLES)), ways[-1][0])
     anchors = [Anchor(way.frame, travel) for way, travel in ways]
     anchors.append(Anchor(pose.frame, 42, "lie", held(step, SECONDS)))
     keypoints = poser.keypoints(pose, "lie", Joint.PELVIS, Joint.HEAD)
-    return Goal(Passage(tuple(anchors), soft), keypoints)
+    return Goal(Passage(tuple(anchors), soft), keypoints, berth)
 
 
 def way_in(poser: Poser, berth: Berth, soft: frozenset[int]) -> list[tuple[Pose, int]]:
@@ -103,7 +103,8 @@ def lying(poser: Poser, berth: Berth, soft: frozenset[int], style: str, start: P
     ]
     for side, sign in enumerate(SIDES):
         drawn = style == "knee" and side == 0
-        heel = _over(poser, on.at(rig.leg * (0.78 if drawn else 1.0), sign * 0.13), 0.07)
+        length = min(rig.leg * (0.78 if drawn else 1.0), rig.leg - berth.overhang)
+        drawn, heel = length < 0.9 * rig.leg, _over(poser, on.at(length, sign * 0.13), 0.07)
         wishes.append(Place(Joint.LEFT_ANKLE + side, heel, 1.5))
         wishes.append(
             Place(Joint.LEFT_KNEE + side, on.at(0.36, sign * 0.14, 0.1 + 0.2 * drawn), 0.15)
@@ -152,7 +153,7 @@ def berth_under(poser: Poser, frame: Array, obj: SceneObject | None) -> Berth:
 def way_out(poser: Poser, frame: Array, obj: SceneObject | None) -> Passage:
     """From lying to standing."""
     soft, berth = (
-        soft_objects(poser.scene, *([obj.id] if obj else [])),
+        soft_objects(poser.scene, obj),
         berth_under(poser, frame, obj),
     )
     return back_up(poser, berth.entry, way_in(poser, berth, soft), soft)

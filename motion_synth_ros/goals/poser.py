@@ -67,6 +67,7 @@ class Pose:
 
     frame: Array  # (140,)
     solution: Solution
+    wished: dict[int, Array]  # the places that joints were firmly wished at
 
 
 def bend(joint: int, side: int, x: float, y: float, z: float, weight: float) -> Aim:
@@ -154,7 +155,8 @@ class Poser:
         if feet:
             frames[:, CONTACTS] = 1
             frames = move_feet(frames, rig, feet.ankles[None], feet.rotations[None])
-        return Pose(frames[0], solution)
+        firm = [wish for wish in wishes if isinstance(wish, Place) and wish.weight == FIRM]
+        return Pose(frames[0], solution, {wish.joint: wish.target for wish in firm})
 
     def standing(self, station: Station, feet: Footprints | None = None) -> Pose:
         """Someone at ease."""
@@ -175,9 +177,10 @@ class Poser:
         return np.asarray(posed(frame, self.person.rig.rest)[1])
 
     def keypoints(self, pose: Pose, action: str, *joints: int) -> Keypoints:
-        """The ankles of a pose, and one or two other joints."""
-        named = [*joints, Joint.LEFT_ANKLE, Joint.RIGHT_ANKLE]
-        return Keypoints(tuple(map(Joint, named)), self.joints(pose.frame)[named], action)
+        """The ankles and one or two other joints: where geometry put them, or else the prior."""
+        named, solved = [*joints, Joint.LEFT_ANKLE, Joint.RIGHT_ANKLE], self.joints(pose.frame)
+        places = [pose.wished.get(joint, solved[joint]) for joint in named]
+        return Keypoints(tuple(map(Joint, named)), np.array(places), action)
 
     def _planted(self, feet: Footprints, side: int) -> list[Wish]:
         foot = feet.rotations[side]

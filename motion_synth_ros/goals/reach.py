@@ -75,7 +75,7 @@ def _reach(poser: Poser, step: Step, touch: Touch, stand: Station, _: np.random.
         Anchor(poser.approve(poser.standing(stand, feet)).frame, travel, "idle", 1),
     )
     hands = (Joint.LEFT_HAND + side for side in targets)
-    return Goal(Passage(anchors), poser.keypoints(pose, "reach", *hands))
+    return Goal(Passage(anchors), poser.keypoints(pose, "reach", *hands), touch)
 
 
 def reaching_body(poser: Poser, stand: Station, point: Array, forward: float = 0.0) -> list[Wish]:
@@ -85,8 +85,8 @@ def reaching_body(poser: Poser, stand: Station, point: Array, forward: float = 0
         (point[2] - stand.point[2]) / size,
         np.linalg.norm((point - stand.point)[:2]) / size,
     )
-    pelvis = tall * np.interp(height, [0.0, 0.3, 0.6, 0.85], [0.46, 0.66, 0.93, 1.0])
-    bow = np.interp(height, [0.0, 0.45, 0.8, 1.1, 1.9], [1.15, 1.05, 0.45, 0.08, -0.05])
+    pelvis = tall * np.interp(height, [0.0, 0.3, 0.5, 0.7], [0.46, 0.72, 0.94, 1.0])
+    bow = np.interp(height, [0.0, 0.45, 0.75, 1.0, 1.9], [1.15, 1.05, 0.4, 0.08, -0.05])
     bow += 1.2 * max(far - 0.55, 0)
     back = 0.13 * max(bow, 0) + 0.15 * (tall - pelvis) - forward
     eye = stand.at(0.65 * size * np.sin(bow) - back, up=pelvis + 0.68 * size * np.cos(bow))

@@ -26,6 +26,7 @@ class Request:
     text: str = ""
     keypoints: Sequence[Keypoints] = ()  # instead of text
     start: Sequence[float] | None = None  # x, y, yaw; without it and `after`, a roomy place
+    begin: str = ""  # start in the pose that this sentence ends in: "lie on the bed"
     after: Motion | None = None  # go on from its last frame
     seed: int = 0
     betas: ArrayLike | None = None  # (10,); without them, those of `after`, or the mean shape
@@ -39,7 +40,7 @@ class Request:
             raise BadRequest(
                 f"A request takes at most {MOST_KEYPOINTS} sets of keypoints; split it."
             )
-        if self.start is not None and self.after is not None:
+        if (self.start is not None or self.begin) and self.after is not None:
             raise BadRequest(
                 "The motion to go on from says where the person is; leave out the start."
             )
@@ -64,6 +65,11 @@ class Request:
         usual = np.zeros(BETAS) if self.after is None else self.after.betas
         betas = usual if self.betas is None else self.betas
         return _numbers(betas, BETAS, f"A body's shape is {BETAS} finite numbers, its betas.")
+
+    @property
+    def holding(self) -> int:
+        """What the hands hold at first, as in `Motion.holding`."""
+        return 0 if self.after is None else int(self.after.holding[-1])
 
     def check_body(self, body: Body) -> None:
         """Refuse a motion to go on from that was made for another body."""

@@ -20,17 +20,18 @@ from motion_synth_ros.motion.frames import CONTACTS, POSE_WIDTH, WIDTH, chain, p
 from motion_synth_ros.motion.motion import FPS
 from motion_synth_ros.motion.person import Person
 from motion_synth_ros.motion.steps import schedule
+from motion_synth_ros.motion.track import RUNNING
 from motion_synth_ros.motion.transnet import TransNet
 from motion_synth_ros.motion.walker import Walker
 from motion_synth_ros.motion.walknet import HISTORY, WalkNet
 from motion_synth_ros.scene.scene import Scene
 
-RUNNING = 1.9  # m/s
 _CHUNK = 90  # frames walked between clean-ups
 _LOOK_AHEAD = 30  # frames held back, since what follows may still change them
 _APPROACH = 90  # frames at the end of a track that are made in one go with the arrival
 _OVERRUN = 30  # frames past the track's end, for the last foot to come down
 _OVERLAP = 6  # frames before that landing, at which TransNet takes over
+_CONTINUOUS = ("wave", "look")  # actions that go on between their anchors
 _SPLICE = 12  # frames in which a raw walk takes over from a cleaned one
 
 
@@ -181,4 +182,5 @@ class _Draft:
         ends[:, :3] = (ends[:, :3] - origin) / person.scale
         frames = self.engine.transnet.fill(ends[:2], ends[2:], contacts)
         frames[:, :3] = frames[:, :3] * person.scale + origin
-        self.add(frames, TRANSITION)
+        is_within = anchor.action == self.actions[-1] and anchor.action in _CONTINUOUS
+        self.add(frames, anchor.action if is_within else TRANSITION)

@@ -1,7 +1,5 @@
 """Contact clean-up of the feet: a planted foot neither slides, spins, floats nor sinks."""
 
-from collections.abc import Callable
-
 import numpy as np
 from scipy.linalg import solveh_banded
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d, median_filter
@@ -13,14 +11,13 @@ from motion_synth_ros.body.rotations import about_z, from_axis_angle, turn, wrap
 from motion_synth_ros.body.skeleton import UPRIGHT, forward_kinematics
 from motion_synth_ros.motion.frames import CONTACTS, heading, pack, posed, rotations
 from motion_synth_ros.motion.motion import FPS
-
-Ground = Callable[[Array], Array]  # xy (..., 2) to z (...)
+from motion_synth_ros.motion.treads import Ground, is_stepped, onto_treads, swing_floor, under_foot
 
 CONTACT_HEIGHT = 0.05  # metres; capture floors are good to about 3 cm
 CONTACT_SPEED = 0.3  # m/s at which a contact starts to count; it is firm 0.2 m/s below
-_HOLD, _PIN, _SMOOTH, _STAY = 300.0, 1e5, 6.0, 0.01  # least-squares weights, by priority
+_PIN, _HOLD, _SMOOTH, _GROUND, _STAY = 1e5, 300.0, 6.0, 3.0, 0.01  # least-squares weights
 _KNEE_FOLLOWS = 0.7  # share of a foot's turn that the knee makes with it
-_MAX_DROP = 0.12  # metres that the pelvis may sink to keep a foot in reach
+_MAX_DROP = 0.25  # metres that the pelvis may sink to keep a foot in reach
 
 
 def level_ground(xy: Array) -> Array:
@@ -79,32 +76,53 @@ def lock_feet(
         wanted[-1, :, 3] = wrap(heading(end_world[ANKLES]) - yaws[-1])
 
     ankles, twist = joints[:, ANKLES].copy(), np.zeros((len(frames), 2))
-    soles = rig.soles(world, joints)
+    soles, length = rig.soles(world, joints), np.ptp(rig.rest[[FEET[0], FEET[2]], 2])
     for side in (0, 1):
         heel, ball = held[:, 0, side], held[:, 1, side]
         spins = -np.diff(yaws[:, side])[:, None]
         grip = _HOLD * (heel * ball + 0.01 * ball)  # a foot may pivot a little on its ball
         twist[:, side] = smooth_offsets(pins, wanted[:, side, 3:], grip, spins)[:, 0]
 
-        ankle = joints[:, ANKLES.start + side]
+        ankle, down = joints[:, ANKLES.start + side], firm[:, :, side].max(1)
         toe = ankle + turn(joints[:, BALLS.start + side] - ankle, twist[:, side])
         weights = np.stack([heel * (1 - 0.9 * ball), ball])  # the ball wins when both touch
         slips = (weights[..., None] * np.diff([ankle, toe], axis=1)[..., :2]).sum(0)
-        total = weights.sum(0)
-        shift = smooth_offsets(
-            pins, wanted[:, side, :2], _HOLD * total, -slips / (total[:, None] + 1e-9)
-        )
+        grip, slips = _HOLD * weights.sum(0), slips / (weights.sum(0)[:, None] + 1e-9)
+        shift = smooth_offsets(pins, wanted[:, side, :2], grip, -slips)
+
+        facing = yaws[:, side] + twist[:, side]
+        forward = length * np.column_stack([np.cos(facing), np.sin(facing)])
+        floor = np.full(len(frames), -np.inf)
+        if on_stairs := is_stepped(under_foot(ground, ankle[:, :2] + shift, forward)):
+            middles, moves = onto_treads(ground, ankle[:, :2] + shift, forward, down > 0.5)
+            places, firmness = wanted[:, side, :2].copy(), pins.copy()
+            free = pins[middles] == 0
+            places[middles[free]], firmness[middles[free]] = (shift[middles] + moves)[free], _HOLD
+            shift = smooth_offsets(firmness, places, grip, -slips)
+            floor = swing_floor(under_foot(ground, ankle[:, :2] + shift, forward), 1 - down)
         ankles[:, side, :2] += shift
 
-        gap = (soles[:, side, :, 2] - ground(soles[:, side, :, :2] + shift[:, None])).min(1)
-        pull = np.where(pins > 0, pins, 3.0 * np.maximum(firm[:, :, side].max(1), gap < 0))
-        lift = np.where(pins > 0, wanted[:, side, 2], -gap)[:, None]
-        ankles[:, side, 2] += smooth_offsets(pull, lift, np.full(len(frames) - 1, 0.1))[:, 0]
+        under = ground(soles[:, side, :, :2] + shift[:, None])
+        gap = (soles[:, side, :, 2] - np.maximum(under, floor[:, None])).min(1)
+        ankles[:, side, 2] += _lift(gap, down, pins, wanted[:, side, 2], on_stairs)
 
     feet = about_z(twist) @ world[:, ANKLES]
     locked = move_feet(frames, rig, ankles, feet, _KNEE_FOLLOWS * twist, fixed)
     locked[:fixed] = frames[:fixed]
     return locked
+
+
+def _lift(gap: Array, down: Array, pins: Array, pinned: Array, on_stairs: bool) -> Array:
+    """How far to raise a foot that is `gap` over the ground: onto it when down, never into it."""
+    wanted, firm = np.where(pins > 0, pinned, -gap)[:, None], _HOLD if on_stairs else _GROUND
+    weights = np.where(pins > 0, pins, firm * down**2)
+    for _ in range(4):
+        lift = smooth_offsets(weights, wanted, np.full(len(gap) - 1, 0.1))[:, 0]
+        buried = (gap + lift < -0.003) & (weights < firm)
+        if not buried.any():
+            break
+        weights[buried] = firm
+    return lift
 
 
 def move_feet(

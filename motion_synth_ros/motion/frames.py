@@ -5,10 +5,12 @@ columns each, the root's without its yaw (132), and how firmly the left and righ
 and right ball are planted, from 0 to 1 (4). A place is (..., 3): x, y and yaw.
 """
 
+import math
+
 import numpy as np
 
 from motion_synth_ros.arrays import AnyArray, Array, namespace
-from motion_synth_ros.body.rig import FEET
+from motion_synth_ros.body.rig import ANKLES, BALLS, HIPS, KNEES
 from motion_synth_ros.body.rotations import about_z, compose, from_six, to_six, turn
 from motion_synth_ros.body.skeleton import MIRROR, UPRIGHT, forward_kinematics
 
@@ -18,7 +20,6 @@ POSE_WIDTH = 4 + 6 * POSED
 WIDTH = POSE_WIDTH + 4
 SIX = slice(4, POSE_WIDTH)
 CONTACTS = slice(POSE_WIDTH, WIDTH)
-_LEGS = 12  # the first joints of the tree hold both legs
 
 
 def heading(root: Array) -> Array:
@@ -51,9 +52,31 @@ def posed(frames: AnyArray, rest: AnyArray) -> tuple[AnyArray, AnyArray]:
 
 
 def feet(frames: AnyArray, rest: AnyArray) -> AnyArray:
-    """Both ankles, then both balls: (..., 4, 3)."""
-    joints = posed(frames, rest[:_LEGS])[1]
-    return namespace(frames).stack([joints[..., joint, :] for joint in FEET], -2)
+    """Both ankles, then both balls: (..., 4, 3).
+
+    This is `posed` for the feet alone. It lies in WalkNet's loop and in the losses, so it keeps the
+    frames in the last axis, where a CPU can work on many at once.
+    """
+    xp, count = namespace(frames), math.prod(frames.shape[:-1])
+    columns = frames[..., : 4 + 6 * ANKLES.stop].reshape(count, -1).T.reshape(-1).reshape(-1, count)
+    a, b = columns[4:].reshape(-1, 2, 3, count).swapaxes(0, 1)
+    a = a * (a * a).sum(1)[:, None] ** -0.5
+    b = b - a * (a * b).sum(1)[:, None]
+    b = b * (b * b).sum(1)[:, None] ** -0.5
+    c = xp.roll(a, -1, 1) * xp.roll(b, 1, 1) - xp.roll(a, 1, 1) * xp.roll(b, -1, 1)
+
+    def turned(joints: slice, vectors: AnyArray) -> AnyArray:  # (ankle or ball, side, xyz, frame)
+        x, y, z = xp.moveaxis(vectors[:, :, None], 3, 0)
+        return a[joints] * x + b[joints] * y + c[joints] * z
+
+    ball = turned(ANKLES, (rest[BALLS] - rest[ANKLES])[None, :, :, None])
+    both = xp.concatenate([xp.zeros_like(ball), ball]) + (rest[ANKLES] - rest[KNEES])[..., None]
+    both = turned(KNEES, both) + (rest[KNEES] - rest[HIPS])[..., None]
+    both = turned(slice(1), turned(HIPS, both) + (rest[HIPS] - rest[0])[..., None])
+    x, y, z = both.reshape(4, 3, count).swapaxes(0, 1)
+    cos, sin = xp.cos(columns[YAW]), xp.sin(columns[YAW])
+    placed = xp.stack([cos * x - sin * y, sin * x + cos * y, z], 1) + columns[:3]
+    return placed.reshape(12, count).T.reshape(*frames.shape[:-1], 4, 3)
 
 
 def planted(frames: AnyArray) -> AnyArray:

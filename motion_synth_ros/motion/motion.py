@@ -1,7 +1,7 @@
 """A person's motion, and its file format."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
 from zipfile import BadZipFile
@@ -14,7 +14,7 @@ from motion_synth_ros.files import replacing
 
 FPS = 30
 FORMAT_VERSION = 1
-_PER_FRAME = ("poses", "trans", "joints", "actions")
+_PER_FRAME = ("poses", "trans", "joints", "actions", "holding")
 _POSED_COLUMNS = 66  # the root and 21 joints, which SMPL, SMPL+H and SMPL-X share
 
 
@@ -29,6 +29,8 @@ class Motion:
     betas: Array  # (10,)
     body: str  # the `Body.identity` that it was made for
     pose_width: int = 156  # columns of `poses` in a file: 165 for an SMPL-X body
+    # (T,) uint8: the hands that hold something, 1 for the left plus 2 for the right; unset, none
+    holding: Array = field(default_factory=lambda: np.zeros(0, np.uint8))
 
     def __post_init__(self) -> None:
         count = len(self.poses)
@@ -37,8 +39,10 @@ class Motion:
             values = getattr(self, name)
             if values.shape != shape or not np.isfinite(values).all():
                 raise BadRequest(f"A motion's {name} must be finite and of shape {shape}.")
-        if self.actions.shape != (count,):
-            raise BadRequest(f"A motion of {count} frames needs {count} action names.")
+        if not len(self.holding):
+            object.__setattr__(self, "holding", np.zeros(count, np.uint8))
+        if self.actions.shape != (count,) or self.holding.shape != (count,):
+            raise BadRequest(f"A motion of {count} frames needs an action and a holding for each.")
 
     def __len__(self) -> int:
         return len(self.poses)
@@ -90,6 +94,7 @@ class Motion:
                 body=self.body,
                 joints=self.joints,
                 actions=self.actions,
+                holding=self.holding,
             )
 
     @staticmethod
@@ -105,6 +110,7 @@ class Motion:
                     *(file[key] for key in ("trans", "joints", "actions", "betas")),
                     body=str(file["body"]),
                     pose_width=poses.shape[1],
+                    holding=file["holding"],
                 )
         except (
             OSError,

@@ -11,9 +11,10 @@ from motion_synth_ros.body.rig import Rig
 from motion_synth_ros.body.rotations import from_axis_angle, to_axis_angle
 from motion_synth_ros.body.skeleton import Joint, forward_kinematics
 from motion_synth_ros.body.spheres import Spheres
-from motion_synth_ros.motion.footlock import Ground, bend_toes, label_contacts
+from motion_synth_ros.motion.footlock import bend_toes, label_contacts
 from motion_synth_ros.motion.frames import POSED, pack, rotations
 from motion_synth_ros.motion.motion import Motion
+from motion_synth_ros.motion.treads import Ground
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Person:
         """What stands in for the mesh in collisions."""
         return Spheres.fit(self.body, self.betas)
 
-    def motion(self, frames: Array, actions: Array) -> Motion:
+    def motion(self, frames: Array, actions: Array, holding: Array | None = None) -> Motion:
         """Turn frames into SMPL parameters."""
         rest, pelvis, local = self.rig.rest, frames[:, :3], rotations(frames)
         local = bend_toes(local, *forward_kinematics(local, rest, pelvis), self.rig, self.ground)
@@ -47,9 +48,9 @@ class Person:
         poses[:, : 3 * POSED] = to_axis_angle(local).reshape(len(frames), -1)
         joints = forward_kinematics(local, rest, pelvis)[1]
         trans = pelvis - rest[Joint.PELVIS]
-        return Motion(
-            poses, trans, joints, actions, self.betas, self.body.identity, self.body.pose_width
-        )
+        made_for = self.betas, self.body.identity, self.body.pose_width
+        held = np.zeros(len(frames), np.uint8) if holding is None else holding
+        return Motion(poses, trans, joints, actions, *made_for, held)
 
     def frames(self, motion: Motion) -> Array:
         """Undo `motion`."""

@@ -5,6 +5,7 @@ from scipy.ndimage import gaussian_filter1d
 
 from motion_synth_ros.arrays import Array
 
+RUNNING = 1.9  # m/s
 SMOOTHING = 8  # frames; removes the sway of single steps
 _MARGIN = 4 * SMOOTHING
 

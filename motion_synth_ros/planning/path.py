@@ -22,6 +22,12 @@ class Path:
         """Metres from start to goal, seen from above."""
         return float(arc_lengths(self.points)[-1])
 
+    @property
+    def last_yaw(self) -> float:
+        """The way it leads as it comes to the goal, before any last bend."""
+        x, y, _ = self.tangents[-5:][0]
+        return float(np.arctan2(y, x))
+
 
 def arc_lengths(points: Array) -> Array:
     """Return the distance (N,) along a polyline (N, 2 or 3) to each point, seen from above."""

@@ -23,6 +23,8 @@ STRIDE = 0.3  # metres each way over which a tangent's climb is averaged: about 
 OTHER_STOREY = 1.9  # metres over the ground from which a place is not on it; a pelvis is lower
 MAX_MARGIN = 1.0  # metres
 ROOMY = 1.0  # metres of clearance beyond which one start is as good as another
+_RING = np.exp(2j * np.pi * np.arange(16) / 16).view(float).reshape(-1, 2)
+_NEARBY = (np.arange(0, 0.31, 0.03)[:, None, None] * _RING).reshape(-1, 2)  # nearest first
 
 
 class Planner:
@@ -39,6 +41,11 @@ class Planner:
     def fits(self, xy: ArrayLike) -> Array:
         """Say whether a person can stand at a place (2,), or at each of many (..., 2)."""
         return costs.slack(*self._clearances(as_places(xy))) >= 0
+
+    def nearest_fit(self, xy: Array) -> Array:
+        """Return `xy` (2,), or else the nearest place within a step of it where a person fits."""
+        places = xy + _NEARBY
+        return np.asarray(places[self.fits(places).argmax()])
 
     def default_start(self) -> tuple[float, float, float]:
         """Return a roomy (x, y, yaw) in the largest connected space, facing the longest view."""

@@ -151,8 +151,12 @@ def into_bed(keys: list[Array], rig: Rig, rng: np.random.Generator) -> Array:
     """A synthetic clip through three real poses: on a seat, sitting on the floor, and lying."""
     swivel, inward = rng.uniform(1.2, 1.8), rng.uniform(0.05, 0.3)
     surface = keys[0][2] - 0.1
-    places = np.array([[0, 0, 0], [-inward / 2, 0, swivel * rng.uniform(0.4, 1)], [-inward, 0, swivel]])
-    poses = from_canonical(to_canonical(np.array(keys)[:, None], place_of(np.array(keys))), places)[:, 0]
+    places = np.array(
+        [[0, 0, 0], [-inward / 2, 0, swivel * rng.uniform(0.4, 1)], [-inward, 0, swivel]]
+    )
+    poses = from_canonical(to_canonical(np.array(keys)[:, None], place_of(np.array(keys))), places)[
+        :, 0
+    ]
     poses[1:, 2] = surface + rng.uniform(0.08, 0.14, 2)
     times = np.cumsum([0, *rng.integers(22, 50, 2)])
     spline = CubicSpline(times, poses, bc_type="clamped")

@@ -1,6 +1,7 @@
 """The data set of TransNet: windows of mocap that go from one pose straight to another."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -77,7 +78,9 @@ def collect_gaps(clips: list[Clip], seed: int) -> Gaps:
     parts, rows, offset = [], [], 0
     for (source, frames), found in zip(variants, in_parallel(_windows, jobs), strict=True):
         for copy in (frames, mirror(frames)) if len(found) else ():
-            rows.append(np.column_stack([found + np.array([offset, offset, 0]), [source] * len(found)]))
+            rows.append(
+                np.column_stack([found + np.array([offset, offset, 0]), [source] * len(found)])
+            )
             parts.append(copy)
             offset += len(copy)
     if not rows:
@@ -104,7 +107,7 @@ def windows(frames: Array, rig: Rig, rng: np.random.Generator) -> Array:
         return np.asarray(np.linalg.norm(marks[a] - marks[b], axis=(1, 2)))
 
     quarters = [first + (last - first) * k // 4 for k in range(5)]
-    legs = np.array([apart(a, b) for a, b in zip(quarters, quarters[1:])])
+    legs = np.array([apart(a, b) for a, b in pairwise(quarters)])
     direct = (legs.sum(0) < 1.9 * apart(first, last)) & (legs.min(0) > 0.03 * legs.sum(0))
     straight = legs.sum(0) < 1.4 * apart(first, last)  # a sitter's head swings out and back
     direct &= np.abs(legs[:2].sum(0) / (legs.sum(0) + 1e-9) - 0.5) < 0.22

@@ -79,7 +79,9 @@ def load_clips(folder: Path, *, held_out: bool) -> list[Clip]:
             groups[subject, row.get("skeleton", "")].append(source)
     if not groups:
         kind = "test" if held_out else "training"
-        raise BadFile(f"{folder} has no BVH or AMASS files of {kind} subjects; give a mocap folder.")
+        raise BadFile(
+            f"{folder} has no BVH or AMASS files of {kind} subjects; give a mocap folder."
+        )
     made = in_parallel(_subject_clips, [groups[key] for key in sorted(groups)])
     return [clip for clips in made for clip in clips]
 
@@ -111,7 +113,9 @@ def _subject_clips(sources: list[_Source]) -> list[Clip]:
     ]
     long = [i for i, c in enumerate(captures) if len(c.world) * FPS / c.fps >= _SHORTEST]
     clips = []
-    for i, frames in zip(long, retarget([captures[i] for i in long], rig) if long else [], strict=True):
+    for i, frames in zip(
+        long, retarget([captures[i] for i in long], rig) if long else [], strict=True
+    ):
         source = sources[i]
         frames = (frames if source.held_out else clean(frames, rig)).astype(np.float32)
         clips.append(Clip(source.name, source.subject, source.category, source.held_out, frames))

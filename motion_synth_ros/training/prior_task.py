@@ -34,7 +34,9 @@ def prior_task(clips: list[Clip], device: torch.device, batch: int, seed: int) -
     mean = poses.mean(0)
     rest = torch.tensor(Body.default().rest()[1], dtype=torch.float32, device=device)
     joint_of = torch.arange(6 * JOINTS) // 6 + 1
-    arms = torch.stack([torch.isin(joint_of, torch.tensor(arm)) for arm in _ARMS]).to(device).float()
+    arms = (
+        torch.stack([torch.isin(joint_of, torch.tensor(arm)) for arm in _ARMS]).to(device).float()
+    )
     root = torch.eye(3, device=device).expand(2 * batch, 1, 3, 3)
 
     prior, encoder = PosePrior(WIDTH), perceptron(6 * JOINTS, WIDTH, 2 * LATENTS, nn.SiLU())

@@ -85,7 +85,9 @@ def retarget(captures: Sequence[Capture], rig: Rig) -> list[Array]:
     local[:, 1:] = inverse(whole.world[:, PARENTS[1:POSED]]) @ whole.world[:, 1:]
     _relax_arms(local, upright, rig)
     ends = np.cumsum([len(take.world) for take in takes])[:-1]
-    legs = np.linalg.norm(whole.joints[upright][:, HIPS] - whole.joints[upright][:, ANKLES], axis=-1)
+    legs = np.linalg.norm(
+        whole.joints[upright][:, HIPS] - whole.joints[upright][:, ANKLES], axis=-1
+    )
     taller = max(_STANDING_LEG * rig.leg / np.percentile(legs.max(1), 70), 1.0)
     return [_on_floor(t, own, taller, rig) for t, own in zip(takes, np.split(local, ends))]
 

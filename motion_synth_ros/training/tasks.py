@@ -30,15 +30,16 @@ def drawer(weight: Array, device: torch.device) -> Callable[[int], Tensor]:
     return lambda count: pool[torch.randint(_POOL, (count,), device=device)]
 
 
-def channel_weights(device: torch.device, joints: int, per_joint: float) -> Tensor:
-    """How much an error counts, for a pose's channels and then for `joints` positions."""
-    weights = [2.0, 2.0, 2.0, 0.6] + [0.1] * 6 * POSED + [per_joint] * 3 * joints
+def channel_weights(device: torch.device) -> Tensor:
+    """How much an error counts, for a pose's channels and then for the feet's positions."""
+    weights = [2.0, 2.0, 2.0, 0.6] + [0.1] * 6 * POSED + [0.5] * 12
     return torch.tensor(weights, device=device)
 
 
 def trajectory_loss(error: Tensor) -> Tensor:
     """L1 of weighted errors (B, T, D) and, three times as much, of their first two differences."""
-    terms = [(1, error), (3, error.diff(dim=1)), (3, error.diff(2, dim=1))]
+    velocity = error.diff(dim=1)
+    terms = [(1, error), (3, velocity), (3, velocity.diff(dim=1))]
     return torch.stack([factor * term.abs().sum(2).mean() for factor, term in terms]).sum()
 
 

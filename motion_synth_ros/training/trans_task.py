@@ -4,15 +4,13 @@ import torch
 from torch import Tensor
 
 from motion_synth_ros.body.model import Body
-from motion_synth_ros.body.rig import FEET
 from motion_synth_ros.body.skeleton import Joint
 from motion_synth_ros.motion.frames import (
     CONTACTS,
     POSE_WIDTH,
-    POSED,
     WIDTH,
+    feet,
     place_of,
-    posed,
     to_canonical,
 )
 from motion_synth_ros.motion.transnet import STEPS, TransNet, fade, interpolate, observe
@@ -47,8 +45,7 @@ def trans_task(clips: list[Clip], device: torch.device, batch: int, seed: int) -
     net = TransNet(NET_WIDTH, DEPTH).to(device)
     net.rest.copy_(torch.tensor(Body.default().rest()[1]))
     share = torch.linspace(0, 1, STEPS + 1, device=device)
-    weights, feet = channel_weights(device, POSED, 0.15), torch.tensor(FEET, device=device)
-    weights[POSE_WIDTH:].view(POSED, 3)[feet] = 0.5
+    weights = channel_weights(device)
     joint_of = (torch.arange(WIDTH) - 4) // 6
     parts = torch.stack([torch.isin(joint_of, torch.tensor(part)) for part in _PARTS])
     parts = (parts * torch.tensor([[1.0], [1.0], [1.0], [0.5]])).to(device)
@@ -61,17 +58,21 @@ def trans_task(clips: list[Clip], device: torch.device, batch: int, seed: int) -
         real = _resample(frames, first, length[:, None] * share)
 
         # Anchors are not mocap's poses: ease parts of the body into others, at either end.
-        for end, weight in ((slice(0, 2), 1 - share), (slice(2, 4), share)):
+        changes = []
+        for end in (slice(0, 2), slice(2, 4)):
             swapped = (torch.rand(count, len(parts), device=device) < _SWAP / 2).float() @ parts
             other = frames[lasts[draw(count)]][:, None] - ends[:, end][:, :1]
-            change = other * swapped[:, None] * (2 * torch.rand_like(length)).clamp(max=1)[:, None, None]
-            real = real + change * (weight * weight * (3 - 2 * weight))[:, None]
+            change = (
+                other * swapped[:, None] * (2 * torch.rand_like(length)).clamp(max=1)[:, None, None]
+            )
             ends[:, end] += change
+            changes.append(change)
+        real += changes[0].lerp(changes[1], (share * share * (3 - 2 * share))[:, None])
         goal = place_of(ends[:, 2])
         contacts = (real[:, 1:, CONTACTS] + real[:, :-1, CONTACTS]).clamp(0, 2) / 2
         return to_canonical(real, goal), to_canonical(ends, goal), length, contacts
 
-    tokens, condition = observe(*sample(8192)[1:], net.rest)
+    tokens, condition = observe(*sample(2048)[1:], net.rest)
     net.tokens.fit(tokens, 0.1)
     least = torch.full_like(condition[0], 0.1)
     least[-1 - 2 * POSE_WIDTH : -1] = 0.01  # the velocities
@@ -81,9 +82,9 @@ def trans_task(clips: list[Clip], device: torch.device, batch: int, seed: int) -
         real, ends, length, contacts = sample(batch)
         residual = net(*observe(ends, length, contacts, net.rest))
         made = interpolate(ends, length, share) + fade(length, share) * residual
-        ours, theirs = (posed(poses, net.rest[:POSED])[1] for poses in (made, real))
+        ours, theirs = feet(made, net.rest), feet(real, net.rest)
         error = torch.cat([made - real[..., :POSE_WIDTH], (ours - theirs).flatten(2)], -1)
-        slide = slide_loss(ours[:, :, feet], real[..., CONTACTS])
+        slide = slide_loss(ours, real[..., CONTACTS])
         return trajectory_loss(error * weights) + _SLIDE * slide
 
     return Task(net, net, loss, {"width": str(NET_WIDTH), "depth": str(DEPTH)})

@@ -47,7 +47,7 @@ def walk_task(clips: list[Clip], device: torch.device, batch: int, seed: int) ->
     span = torch.arange(1 - HISTORY, HORIZON + 1, device=device)
     ahead, noise = torch.tensor(AHEAD, device=device), torch.tensor(_TRACK_NOISE, device=device)
     fading = (-span[HISTORY - 2 :].clamp(min=0) / _FADE).exp()[:, None]
-    weights = channel_weights(device, 4, 0.5)
+    weights = channel_weights(device)
 
     def waypoints_of(at: Tensor) -> Tensor:
         places = track[at[:, None] + ahead]

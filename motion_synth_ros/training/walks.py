@@ -13,7 +13,7 @@ from motion_synth_ros.body.skeleton import Joint
 from motion_synth_ros.errors import BadFile
 from motion_synth_ros.motion.frames import CONTACTS, mirror, place_of, planted, posed
 from motion_synth_ros.motion.motion import FPS
-from motion_synth_ros.motion.track import smooth_track
+from motion_synth_ros.motion.track import RUNNING, smooth_track
 from motion_synth_ros.motion.walknet import AHEAD, HISTORY, HORIZON
 from motion_synth_ros.training.augment import bend, leg_gap, retime, spans
 from motion_synth_ros.training.mocap import Clip, in_parallel
@@ -27,7 +27,6 @@ _CATEGORIES = ("", "walk", "walk_turn", "walk_start_stop", "walk_side_back", "tu
 _TEMPOS = (0.87, 1.0, 1.13)
 _PIECE = 450  # frames; longer takes are cut, so that each piece is bent its own way
 _FASTEST = 3.8  # m/s
-_RUNNING = 1.9  # m/s
 _REST = 24  # frames added where a clip starts or ends at rest
 
 
@@ -47,7 +46,7 @@ def walking_spans(clip: Clip, rig: Rig) -> list[Array]:
         return []
     joints = posed(clip.frames, rig.rest)[1]
     speed = np.linalg.norm(np.gradient(smooth_track(joints[:, 0]), axis=0), axis=1) * FPS
-    running = maximum_filter1d(speed, 45) > _RUNNING
+    running = maximum_filter1d(speed, 45) > RUNNING
     jolt = np.pad(np.linalg.norm(np.diff(joints, 2, axis=0), axis=-1).max(1) * FPS**2, 1)
     good = (joints[:, Joint.PELVIS, 2] > 0.74) & (joints[:, Joint.HEAD, 2] > 1.33)
     good &= running | (joints[:, WRISTS, 2].max(1) < 1.08) & (joints[:, ANKLES, 2].max(1) < 0.33)
@@ -70,7 +69,11 @@ def collect_walks(clips: list[Clip], seed: int) -> Walks:
     for subject, frames in pieces:
         amount[subject] += len(frames)
     jobs = [
-        (frames, int(np.clip(40_000 / amount[subject], 3, 20 if subject in GAITS else 4)), (seed, k))
+        (
+            frames,
+            int(np.clip(40_000 / amount[subject], 3, 20 if subject in GAITS else 4)),
+            (seed, k),
+        )
         for k, (subject, frames) in enumerate(pieces)
     ]
     rows = []
@@ -87,7 +90,7 @@ def collect_walks(clips: list[Clip], seed: int) -> Walks:
 def _variants(job: tuple[Array, int, tuple[int, int]]) -> list[tuple[Array, Array, Array, bool]]:
     real, bends, seed = job
     rig, rng, made = Rig.of(Body.default()), np.random.default_rng(seed), []
-    runs = np.linalg.norm(np.diff(real[:, :2], axis=0), axis=1).max() * FPS > _RUNNING + 0.3
+    runs = np.linalg.norm(np.diff(real[:, :2], axis=0), axis=1).max() * FPS > RUNNING + 0.3
     for k, tempo in enumerate([*_TEMPOS, *rng.uniform(0.85, 1.1, 0 if runs else bends)]):
         bent, played = k >= len(_TEMPOS), retime(real, tempo)
         frames = bend(played, rig, rng) if bent else played

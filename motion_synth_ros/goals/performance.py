@@ -1,0 +1,79 @@
+"""Has the engine draw each leg until a motion passes: again, and then at the next best place."""
+
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
+
+import numpy as np
+
+from motion_synth_ros.arrays import Array
+from motion_synth_ros.errors import MotionFailed
+from motion_synth_ros.goals.hands import held_after
+from motion_synth_ros.goals.itinerary import Itinerary
+from motion_synth_ros.goals.legs import Leg, track_of
+from motion_synth_ros.motion.engine import Chunk, Engine, Rejected
+from motion_synth_ros.motion.motion import Motion
+from motion_synth_ros.motion.walknet import HISTORY
+
+SPEEDS = (1.0, 1.2)  # m/s; each seed walks at its own speed in this range, unless one is asked for
+DRAWS = 3  # motions drawn for one place, each in another gait, slower and wider than the last
+PLACES = 5  # tried for one step
+_SLOWER, _WIDER = 0.1, 0.05  # for each draw: share of the speed, and metres of clearance
+
+
+@dataclass
+class Performance:
+    """One person on their way through an itinerary."""
+
+    itinerary: Itinerary
+    engine: Engine
+    speed: float | None
+    recent: Array  # the last frames (8, 140) that were let out
+    holding: int  # as in `Motion.holding`
+    done: list[Leg] = field(default_factory=list)
+
+    def run(self, planned: Sequence[Leg]) -> Iterator[Motion]:
+        """Yield checked chunks, or raise `MotionFailed`."""
+        is_as_planned = True
+        for leg in planned:
+            made = yield from self._step(leg if is_as_planned else None)
+            self.done.append(made)
+            is_as_planned &= made.goal is leg.goal
+
+    def _step(self, planned: Leg | None) -> Generator[Motion, None, Leg]:
+        began, reason = self.recent, ""
+        others = self.itinerary.alternatives(self.done, began)
+        legs = others if planned is None else chain([planned], islice(others, 1, None))
+        for place, leg in enumerate(islice(legs, PLACES)):
+            for draw in range(DRAWS):
+                if draw or self.recent is not began:
+                    leg = self.itinerary.reroute(leg, self.recent, _WIDER * draw)
+                try:
+                    yield from self._draw(leg, place, draw)
+                    return leg
+                except Rejected as rejection:
+                    reason = reason or str(rejection)
+        raise MotionFailed(
+            f"Every motion drawn for '{leg.step.clause}' failed its check: {reason}; "
+            "try another seed or object, or make room."
+        )
+
+    def _draw(self, leg: Leg, place: int, draw: int) -> Iterator[Motion]:
+        engine, seed = self.engine, self.itinerary.seed
+        habits = np.random.default_rng(seed)
+        gaits = np.resize(habits.permutation(engine.walknet.gaits), DRAWS * PLACES)
+        usual = habits.uniform(*SPEEDS) * engine.person.scale**0.5 * (1 - _SLOWER * draw)
+        rng = np.random.default_rng([seed, len(self.done), place, draw])
+        track = track_of(engine.scene, self.recent, leg, leg.step.speed or self.speed or usual, rng)
+        gait = gaits[DRAWS * place + draw]
+        for chunk in engine.perform(self.recent, leg.leave, track, leg.goal.passage, gait, rng):
+            self.recent = np.concatenate([self.recent, chunk.frames])[-HISTORY:]
+            yield engine.person.motion(chunk.frames, chunk.actions, self._hands(leg, chunk))
+
+    def _hands(self, leg: Leg, chunk: Chunk) -> Array:
+        """Things are picked up and put down half-way through the touch."""
+        holding = np.full(len(chunk.frames), self.holding, np.uint8)
+        if len(touch := np.flatnonzero(chunk.actions == "reach")):
+            self.holding = held_after(leg.step, self.holding)
+            holding[touch[len(touch) // 2] :] = self.holding
+        return holding
