@@ -3,6 +3,7 @@
 string human_id                 # who
 uint32 revision                 # of the trajectory that is playing
 string action                   # idle, walk, transition, sit, lie, reach, ...
+uint8 holding                   # the hands that hold something, 1 for the left plus 2 for the right
 geometry_msgs/Pose pose         # m: between the hips, x forward, z up; the TF frame body_<human_id>
 geometry_msgs/Vector3 velocity  # m/s, of the pelvis
 geometry_msgs/Point origin      # m; add it to trans and joints

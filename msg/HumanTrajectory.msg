@@ -12,4 +12,5 @@ float32[] betas             # 10 shape coefficients, in standard deviations
 float32[] poses             # T x 72, rad: an axis-angle vector for each joint; the root's is in the frame
 float32[] trans             # T x 3, m: SMPL's translation; the pelvis is at trans + its rest place
 float32[] joints            # T x 24 x 3, m: SMPL's joints, the pelvis first
+uint8[] holding             # T: the hands that hold something, 1 for the left plus 2 for the right
 ActionSegment[] segments    # in order; they cover all T frames

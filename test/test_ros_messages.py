@@ -33,7 +33,8 @@ def some_motion(place=(1.0, 2.0, 0.0)):
     body, rng = Body.default(), np.random.default_rng(0)
     poses, trans = rng.normal(0, 0.2, (5, 72)), rng.normal(place, 0.1, (5, 3))
     betas, actions = rng.normal(size=10), np.array(["walk", "walk", "transition", "sit", "sit"])
-    return Motion(poses, trans, body.bones(poses, trans, betas)[1], actions, betas, body.identity)
+    joints, holding = body.bones(poses, trans, betas)[1], np.uint8([0, 0, 2, 2, 3])
+    return Motion(poses, trans, joints, actions, betas, body.identity, holding=holding)
 
 
 def test_the_codes_in_messages_are_those_of_the_errors():
@@ -56,7 +57,7 @@ def test_a_trajectory_keeps_its_precision_anywhere(place):
     got = convert.read_revision(message, Body.default())
     assert (got.human_id, got.number, got.first, got.complete) == ("ann", 7, sent.first, False)
     assert got.motion.actions.tolist() == sent.motion.actions.tolist()
-    for name in ("poses", "trans", "joints", "betas"):
+    for name in ("poses", "trans", "joints", "betas", "holding"):
         assert np.abs(getattr(got.motion, name) - getattr(sent.motion, name)).max() < 1e-5
 
 

@@ -174,6 +174,11 @@ def test_keypoints_and_a_seed_motion_can_be_sent_back(ros, walk):
     assert list(ros.query([], human_ids=["human"]).revisions) == [walk.number]
 
 
+def test_a_person_can_begin_seated(ros, walk):
+    motion = revision_of(ros.synthesize("stand up", begin="sit on the sofa").trajectory).motion
+    assert motion.actions[0] == "sit" != motion.actions[-1]
+
+
 def test_perform_reports_progress_and_ends_when_it_has_played(ros, perform):
     _, result, feedback = perform("go to the sofa", start=ros.place(*START))
     ros.wait(lambda: feedback and feedback[-1].complete)

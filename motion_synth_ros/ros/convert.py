@@ -111,6 +111,7 @@ def trajectory(revision: Revision, frame_id: str, lag: int = 0) -> msg.HumanTraj
         poses=packed(motion.poses),
         trans=packed(motion.trans - origin),
         joints=packed(motion.joints - origin),
+        holding=packed(motion.holding, "B"),
         segments=[
             msg.ActionSegment(action=action, first=first, count=end - first)
             for action, first, end in motion.segments()
@@ -139,6 +140,7 @@ def read_motion(message: msg.HumanTrajectory, body: Body) -> Motion:
         rows(message.betas, "betas", BETAS)[0],
         body.identity,
         body.pose_width,
+        np.array(message.holding, np.uint8),
     )
 
 

@@ -56,7 +56,8 @@ def main() -> int:
 def _command(program: Program) -> list[str]:
     path = f"{get_package_prefix(program.package)}/lib/{program.package}/{program.executable}"
     namespace = ["-r", f"__ns:=/{program.namespace.strip('/')}"]
-    return [path, *program.arguments, "--ros-args", *namespace, *program.ros_arguments]
+    deaf = ["env", "--ignore-signal=INT"]  # or Ctrl-C while Python starts prints a traceback
+    return [*deaf, path, *program.arguments, "--ros-args", *namespace, *program.ros_arguments]
 
 
 def _stop(processes: list["subprocess.Popen[bytes]"]) -> None:

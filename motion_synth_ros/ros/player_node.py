@@ -86,6 +86,7 @@ def _state(human_id: str, timeline: Timeline, frame: float) -> msg.HumanState:
         human_id=human_id,
         revision=timeline.revision,
         action=str(motion.actions[0]),
+        holding=int(motion.holding[0]),
         pose=convert.pose(hips, (Rotation.from_rotvec(motion.poses[0, :3]) * _FACING).as_quat()),
         velocity=convert.vector(instant.velocity),
         origin=convert.point(origin),

@@ -46,6 +46,7 @@ def read_goal(message: Any, frames: Frames, body: Body) -> Order:
         message,
         frames,
         keypoints=[_read_keypoints(keypoints, frames) for keypoints in message.keypoints],
+        begin=message.begin,
         after=after,
         betas=message.betas or None,
         speed=round(message.speed, 6) or None,  # float32 would take a limit past itself

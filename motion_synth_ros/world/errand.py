@@ -26,7 +26,7 @@ class Cancelled(MotionSynthError):
 
 @dataclass(frozen=True)
 class Order:
-    """A request for one person. With neither `start` nor `after` they go on from where they are."""
+    """A request for one person. Without `start`, `begin` or `after`, it follows their motion."""
 
     request: Request
     human_id: str = DEFAULT_ID

@@ -122,7 +122,7 @@ class Timeline:
             poses = to_axis_angle(blend(before, after, np.array(share))).reshape(1, -1)
         trans = pair.trans[:1] + share * step
         joints = pair.joints[:1] + share * np.diff(pair.joints, axis=0)
-        between = replace(pair, poses=poses, trans=trans, joints=joints, actions=pair.actions[:1])
+        between = replace(pair[:1], poses=poses, trans=trans, joints=joints)
         return Instant(between, step[0] * FPS)
 
     def _piece_at(self, frame: float) -> int:

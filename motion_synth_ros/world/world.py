@@ -146,7 +146,7 @@ class World:
             if shaped and not np.allclose(request.shape, betas, atol=1e-5):
                 raise BadRequest(f"'{order.human_id}' has other betas; use a new human_id.")
             request = replace(request, betas=betas)
-            if request.start is None and request.after is None:
+            if request.start is None and request.after is None and not request.begin:
                 after, cut = yield from self._cut(person, wanted)
                 request = replace(request, after=after)
         plan = synthesizer.plan(**vars(request))
