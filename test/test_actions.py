@@ -60,8 +60,11 @@ def test_a_sitter_faces_away_from_the_backrest(yaw):
 
 
 def test_at_a_table_the_knees_go_under_it_and_the_hands_on_it():
-    motion = flat().synthesize("sit at the table, then go to the sofa", start=START)
-    frame, table = middle_of(motion, "sit"), points_of(flat(), "table")
+    synthesizer = hall(
+        ("chair", furniture.chair()), ("table", placed(furniture.table(), 0.8, 0, 0))
+    )
+    motion = synthesizer.synthesize("sit at the table, then go to 2, 2", start=(-2, 1, 0))
+    frame, table = middle_of(motion, "sit"), points_of(synthesizer, "table")
     assert max(hand_gap(motion, frame, table, side) for side in (0, 1)) < 0.04
     assert np.linalg.norm(table[:, :2] - motion.joints[frame, 4, :2], axis=1).min() < 0.06
     assert deepest(motion, table) < 0.02

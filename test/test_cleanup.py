@@ -33,7 +33,7 @@ def beside(y):
 
 def test_the_lock_stops_sliding_and_floating_feet(walk):
     spoilt = walk.copy()
-    spoilt[:, 0] *= 1.15
+    spoilt[:, 0] *= 1.25
     spoilt[:, 2] += 0.02
     locked, nothing = lock_feet(spoilt, PERSON.rig, level_ground), beside(2.0)[1]
     assert slide(played(spoilt)).mean() > 8 and slide(played(locked)).mean() < 1.5

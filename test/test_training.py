@@ -39,7 +39,8 @@ def as_bvh(motion, lift=0.0):
         moves = "3" if joint else "6 Xposition Yposition Zposition"
         children = "".join(node(child) for child in range(22) if PARENTS[child] == joint)
         end = children or "End Site\r\n{\r\nOFFSET 0 1 0\r\n}\r\n"
-        return f"{head}\r\n{{\r\nOFFSET {' '.join(map(str, offset))}\r\nCHANNELS {moves} Zrotation Xrotation Yrotation\r\n{end}}}\r\n"
+        channels = f"CHANNELS {moves} Zrotation Xrotation Yrotation"
+        return f"{head}\r\n{{\r\nOFFSET {' '.join(map(str, offset))}\r\n{channels}\r\n{end}}}\r\n"
 
     hierarchy = node(0)
     turns = Rotation.from_rotvec(motion.poses.reshape(-1, 3)).as_matrix().reshape(-1, 24, 3, 3)
@@ -48,7 +49,8 @@ def as_bvh(motion, lift=0.0):
     root = 100 * (motion.joints[:, 0] + np.array([0, 0, lift])) @ UPRIGHT
     rows = np.hstack([root, angles.reshape(len(motion), -1)]).repeat(2, 0)
     lines = "\r\n".join(" ".join(f"{value:.4f}" for value in row) for row in rows)
-    return f"HIERARCHY\r\n{hierarchy}MOTION\r\nFrames: {len(rows)}\r\nFrame Time: 0.0166667\r\n{lines}\r\n"
+    timing = f"Frames: {len(rows)}\r\nFrame Time: 0.0166667"
+    return f"HIERARCHY\r\n{hierarchy}MOTION\r\n{timing}\r\n{lines}\r\n"
 
 
 def test_a_capture_is_retargeted_onto_the_floor(motion):

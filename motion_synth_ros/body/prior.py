@@ -45,6 +45,7 @@ class PosePrior(nn.Module):
         except (
             OSError,
             KeyError,
+            ValueError,
             IndexError,
             RuntimeError,
             EOFError,

@@ -26,7 +26,7 @@ from motion_synth_ros.scene.scene import Scene
 _SAME_SPOT, _SAME_WAY = 0.22, 0.6  # metres and radians that TransNet steps without WalkNet
 _ROOM_TO_TURN = 0.34  # metres round a pelvis that the toes sweep
 _CRAMPED = ([0.2, 0.3, 0.5], [0.5, 0.75, 3.5])  # metres of clearance, and the m/s that they allow
-_STEEP = ([0.05, 0.2, 0.3], [3.5, 0.9, 0.4])  # sine of the climb, and m/s: a tread for each step
+_STEEP = ([0.05, 0.2, 0.3], [3.5, 0.9, 0.37])  # sine of the climb, and m/s: a tread for each step
 _BRAKING = 0.3  # seconds that someone walks on before following a new route
 _WANDER = 0.02  # metres by which a walker strays from the middle of a roomy path
 

@@ -139,7 +139,7 @@ def seated(
     pose = poser.solve([Place(Joint.PELVIS, pelvis, FIRM), *wishes], start or on, feet, soft)
     pelvis[2] = pose.frame[2] + on.point[2] - SINK - underside(poser, pose.frame)
     pose = poser.solve([Place(Joint.PELVIS, pelvis, FIRM), *wishes], pose, feet, soft)
-    if abs(gap := underside(poser, pose.frame) - on.point[2] + SINK) > 0.03:
+    if abs(gap := underside(poser, pose.frame) - on.point[2] + SINK) > 0.025:
         raise NoPose(f"with the feet down, the body would miss the seat by {100 * abs(gap):.0f} cm")
     return poser.approve(pose, soft)
 

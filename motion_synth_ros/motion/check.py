@@ -25,7 +25,7 @@ def penetrations(
 ) -> list[tuple[int, float, Joint, int]]:
     """For each pose that is in the scene: its index, the excess depth, the part and the object."""
     centres = np.ascontiguousarray(obstacles.spheres.centres(world, joints))
-    depths = obstacles.depths(centres)[0]
+    depths = obstacles.depths(centres, GIVE)[0]
     found = []
     for frame in np.flatnonzero(depths.max(1) > _SUSPECT):
         suspects = depths[frame] > 0

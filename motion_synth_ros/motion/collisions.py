@@ -19,6 +19,8 @@ GIVE = np.full(len(Joint), 0.012)
 GIVE[[Joint.PELVIS, Joint.LEFT_HIP, Joint.RIGHT_HIP]] = 0.04
 GIVE[[Joint.SPINE1, Joint.SPINE2, Joint.SPINE3, Joint.NECK, Joint.HEAD]] = 0.03
 GIVE[[Joint.LEFT_COLLAR, Joint.RIGHT_COLLAR, Joint.LEFT_SHOULDER, Joint.RIGHT_SHOULDER]] = 0.03
+# Bent hips lose volume in skinning, and their rigid spheres then stand out of the skin by this.
+_BULGE = np.isin(np.arange(len(Joint)), [Joint.PELVIS, Joint.LEFT_HIP, Joint.RIGHT_HIP]) * 0.02
 _SELF_OVERLAP = 0.004  # metres by which a forearm or hand may press into the body
 _WINDOW = 10  # frames that share one look-up of the scene
 _TRUNK = [0, 1, 2, 3, 4, 5, 6, 9, 15]  # what forearms and hands keep out of
@@ -41,7 +43,7 @@ class Obstacles:
         """Which of these objects give way."""
         return np.asarray((ids[:, None] == np.array(list(self.soft), int)).any(1))
 
-    def depths(self, centres: Array, reach: float = 0.0) -> tuple[Array, Array]:
+    def depths(self, centres: Array, give: Array, reach: float = 0.0) -> tuple[Array, Array]:
         """How far (T, S) each sphere must move to be clear of the scene, and which way (T, S, 3).
 
         Spheres that are clear by less than `reach` have a negative depth; the others, -inf.
@@ -54,7 +56,7 @@ class Obstacles:
             points, ids = self.near(centres[span], radii.max() + reach)
             soft = self.is_soft(ids)
             _meet(
-                centres[span], radii, starts, GIVE, points, soft, reach, depths[span], normals[span]
+                centres[span], radii, starts, give, points, soft, reach, depths[span], normals[span]
             )
         return depths, normals
 
@@ -62,7 +64,7 @@ class Obstacles:
         """The pushes on T poses from the scene, from the ground and from the body itself."""
         bones, radii = self.spheres.bones, self.spheres.radii
         centres = np.ascontiguousarray(self.spheres.centres(world, joints))
-        depths, normals = self.depths(centres, reach)
+        depths, normals = self.depths(centres, GIVE + _BULGE, reach)
         frames, hit = np.nonzero(depths > -reach)
         points, depth, normal = (
             centres[frames, hit],
@@ -84,7 +86,8 @@ class Obstacles:
         floor = self.scene.ground(joints[:, Joint.PELVIS, :2])[:, None]
         frames, hit = np.nonzero((centres[..., 2] - radii < floor + 0.04) & ~is_foot)
         points = centres[frames, hit]
-        depth = self.scene.ground(points[:, :2]) + radii[hit] - points[:, 2] - 0.005
+        depth = self.scene.ground(points[:, :2]) + radii[hit] - points[:, 2]
+        depth -= 0.005 + 2 * _BULGE[bones[hit]]
         found.append((frames, hit, np.tile([0.0, 0.0, 1.0], (len(hit), 1)), depth))
 
         arms, trunk = (

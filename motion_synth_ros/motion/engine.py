@@ -32,6 +32,7 @@ _APPROACH = 90  # frames at the end of a track that are made in one go with the 
 _OVERRUN = 30  # frames past the track's end, for the last foot to come down
 _OVERLAP = 6  # frames before that landing, at which TransNet takes over
 _CONTINUOUS = ("wave", "look")  # actions that go on between their anchors
+_SEATED, _SAME_HEIGHT = 0.78, 0.06  # metres: a pelvis that stays lower, and level, is at rest
 _SPLICE = 12  # frames in which a raw walk takes over from a cleaned one
 
 
@@ -180,7 +181,8 @@ class _Draft:
             ends[3] += np.where(flows, 2 * before * after, 0) / np.where(flows, before + after, 1)
         origin = np.r_[ends[2, :2], person.ground(ends[2, :2])]
         ends[:, :3] = (ends[:, :3] - origin) / person.scale
-        frames = self.engine.transnet.fill(ends[:2], ends[2:], contacts)
+        resting = ends[1:3, 2].max() < _SEATED and np.ptp(ends[1:3, 2]) < _SAME_HEIGHT
+        frames = self.engine.transnet.fill(ends[:2], ends[2:], contacts, resting)
         frames[:, :3] = frames[:, :3] * person.scale + origin
         is_within = anchor.action == self.actions[-1] and anchor.action in _CONTINUOUS
         self.add(frames, anchor.action if is_within else TRANSITION)

@@ -1,8 +1,10 @@
 """Contact clean-up of the feet: a planted foot neither slides, spins, floats nor sinks."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.linalg import solveh_banded
-from scipy.ndimage import gaussian_filter1d, maximum_filter1d, median_filter
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d, median_filter, minimum_filter1d
 
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.body.limbs import leg_spans, solve_legs
@@ -11,12 +13,14 @@ from motion_synth_ros.body.rotations import about_z, from_axis_angle, turn, wrap
 from motion_synth_ros.body.skeleton import UPRIGHT, forward_kinematics
 from motion_synth_ros.motion.frames import CONTACTS, heading, pack, posed, rotations
 from motion_synth_ros.motion.motion import FPS
-from motion_synth_ros.motion.treads import Ground, is_stepped, onto_treads, swing_floor, under_foot
+from motion_synth_ros.motion.treads import Ground, near_risers, onto_treads, swing_floor, under_foot
 
 CONTACT_HEIGHT = 0.05  # metres; capture floors are good to about 3 cm
 CONTACT_SPEED = 0.3  # m/s at which a contact starts to count; it is firm 0.2 m/s below
 _PIN, _HOLD, _SMOOTH, _GROUND, _STAY = 1e5, 300.0, 6.0, 3.0, 0.01  # least-squares weights
 _KNEE_FOLLOWS = 0.7  # share of a foot's turn that the knee makes with it
+_CLEARANCE = 0.025  # metres under a foot in mid-step
+_LIFT_ROUNDS = 10  # to find the frames in which the ground holds a foot up
 _MAX_DROP = 0.25  # metres that the pelvis may sink to keep a foot in reach
 
 
@@ -62,66 +66,90 @@ def lock_feet(
     The first `fixed` frames stay as they are. Given the frame `end`, the feet finish where its
     feet are, and make up the difference in their last steps.
     """
-    local = rotations(frames)
-    world, joints = forward_kinematics(local, rig.rest[: BALLS.stop], frames[:, :3])
-    firm = np.clip((frames[:, CONTACTS] - 0.3) / 0.4, 0, 1).reshape(-1, 2, 2)  # heel/ball, side
-    held = np.minimum(firm[1:], firm[:-1]) ** 2
+    world, joints = posed(frames, rig.rest[: BALLS.stop])
+    yaws, soles = np.unwrap(heading(world[:, ANKLES]), axis=0), rig.soles(world, joints)
     pins = np.where(np.arange(len(frames)) < fixed, _PIN, 0.0)
-    yaws = np.unwrap(heading(world[:, ANKLES]), axis=0)
-    wanted = np.zeros((len(frames), 2, 4))  # offsets of each foot's x, y, z and yaw, where pinned
+    pinned = np.zeros((len(frames), 2, 4))  # offsets of each foot's x, y, z and yaw there
     if end is not None:
         end_world, end_joints = posed(end, rig.rest[: BALLS.stop])
         pins[-1] = _PIN
-        wanted[-1, :, :3] = end_joints[ANKLES] - joints[-1, ANKLES]
-        wanted[-1, :, 3] = wrap(heading(end_world[ANKLES]) - yaws[-1])
+        pinned[-1, :, :3] = end_joints[ANKLES] - joints[-1, ANKLES]
+        pinned[-1, :, 3] = wrap(heading(end_world[ANKLES]) - yaws[-1])
 
-    ankles, twist = joints[:, ANKLES].copy(), np.zeros((len(frames), 2))
-    soles, length = rig.soles(world, joints), np.ptp(rig.rest[[FEET[0], FEET[2]], 2])
+    offsets = np.zeros_like(pinned)
     for side in (0, 1):
-        heel, ball = held[:, 0, side], held[:, 1, side]
-        spins = -np.diff(yaws[:, side])[:, None]
-        grip = _HOLD * (heel * ball + 0.01 * ball)  # a foot may pivot a little on its ball
-        twist[:, side] = smooth_offsets(pins, wanted[:, side, 3:], grip, spins)[:, 0]
-
-        ankle, down = joints[:, ANKLES.start + side], firm[:, :, side].max(1)
-        toe = ankle + turn(joints[:, BALLS.start + side] - ankle, twist[:, side])
-        weights = np.stack([heel * (1 - 0.9 * ball), ball])  # the ball wins when both touch
-        slips = (weights[..., None] * np.diff([ankle, toe], axis=1)[..., :2]).sum(0)
-        grip, slips = _HOLD * weights.sum(0), slips / (weights.sum(0)[:, None] + 1e-9)
-        shift = smooth_offsets(pins, wanted[:, side, :2], grip, -slips)
-
-        facing = yaws[:, side] + twist[:, side]
-        forward = length * np.column_stack([np.cos(facing), np.sin(facing)])
-        floor = np.full(len(frames), -np.inf)
-        if on_stairs := is_stepped(under_foot(ground, ankle[:, :2] + shift, forward)):
-            middles, moves = onto_treads(ground, ankle[:, :2] + shift, forward, down > 0.5)
-            places, firmness = wanted[:, side, :2].copy(), pins.copy()
-            free = pins[middles] == 0
-            places[middles[free]], firmness[middles[free]] = (shift[middles] + moves)[free], _HOLD
-            shift = smooth_offsets(firmness, places, grip, -slips)
-            floor = swing_floor(under_foot(ground, ankle[:, :2] + shift, forward), 1 - down)
-        ankles[:, side, :2] += shift
-
-        under = ground(soles[:, side, :, :2] + shift[:, None])
-        gap = (soles[:, side, :, 2] - np.maximum(under, floor[:, None])).min(1)
-        ankles[:, side, 2] += _lift(gap, down, pins, wanted[:, side, 2], on_stairs)
-
+        ankle, ball = joints[:, ANKLES.start + side], joints[:, BALLS.start + side]
+        foot = _Foot(ankle, ball, yaws[:, side], soles[:, side], frames[:, CONTACTS][:, side::2])
+        offsets[:, side] = _lock_foot(foot, rig, ground, pins, pinned[:, side])
+    ankles, twist = joints[:, ANKLES] + offsets[..., :3], offsets[..., 3]
     feet = about_z(twist) @ world[:, ANKLES]
     locked = move_feet(frames, rig, ankles, feet, _KNEE_FOLLOWS * twist, fixed)
     locked[:fixed] = frames[:fixed]
     return locked
 
 
-def _lift(gap: Array, down: Array, pins: Array, pinned: Array, on_stairs: bool) -> Array:
+class _Foot(NamedTuple):
+    ankle: Array  # (T, 3)
+    ball: Array  # (T, 3)
+    yaw: Array  # (T,)
+    soles: Array  # (T, 2, 3) under the heel and the ball
+    contacts: Array  # (T, 2) of the heel and the ball
+
+
+def _lock_foot(foot: _Foot, rig: Rig, ground: Ground, pins: Array, pinned: Array) -> Array:
+    """The offsets (T, 4) of one ankle's x, y and z, and of the foot's yaw."""
+    contact, firm = foot.contacts.max(1), np.clip((foot.contacts - 0.3) / 0.4, 0, 1)
+    heel, ball = np.minimum(firm[1:], firm[:-1]).T ** 2
+    grip = _HOLD * (heel * ball + 0.01 * ball)  # a foot may pivot a little on its ball
+    twist = smooth_offsets(pins, pinned[:, 3:], grip, -np.diff(foot.yaw)[:, None])[:, 0]
+    toe = foot.ankle + turn(foot.ball - foot.ankle, twist)
+    slips = np.diff([foot.ankle, toe], axis=1)[..., :2]
+
+    def shift_for(heel: Array, ball: Array, firmness: Array, places: Array) -> Array:
+        weights = np.stack([heel * (1 - 0.9 * ball), ball])  # the ball wins when both touch
+        slip = (weights[..., None] * slips).sum(0) / (weights.sum(0)[:, None] + 1e-9)
+        return smooth_offsets(firmness, places, _HOLD * weights.sum(0), -slip)
+
+    shift, down = shift_for(heel, ball, pins, pinned[:, :2]), firm.max(1)
+    length, facing = np.ptp(rig.rest[[FEET[0], FEET[2]], 2]), foot.yaw + twist
+    forward, floor = length * np.column_stack([np.cos(facing), np.sin(facing)]), -np.inf
+    on_stairs = near_risers(under_foot(ground, foot.ankle[:, :2] + shift, forward))
+    if on_stairs.any():
+        # Here a foot rises before it moves on, and is over its tread before it comes down.
+        lingers = on_stairs[1:] & (np.maximum(contact[1:], contact[:-1]) > 0.15)
+        ball, down = np.maximum(ball, 0.3 * lingers), np.where(on_stairs, contact > 0.85, down)
+        shift = shift_for(heel, ball, pins, pinned[:, :2])
+        middles, moves = onto_treads(ground, toe[:, :2] + shift - forward, forward, contact > 0.5)
+        places, firmness, free = pinned[:, :2].copy(), pins.copy(), pins[middles] == 0
+        places[middles[free]], firmness[middles[free]] = (shift[middles] + moves)[free], _HOLD
+        shift = shift_for(heel, ball, firmness, places)
+        heights = under_foot(ground, toe[:, :2] + shift - forward, forward)
+        floor = np.where(on_stairs & (down == 0), swing_floor(heights), -np.inf)[:, None]
+
+    under = np.maximum(ground(foot.soles[..., :2] + shift[:, None]), floor)
+    gap = (foot.soles[..., 2] - under).min(1)
+    gap -= _CLEARANCE * _stepping(firm.max(1), foot.ankle[:, :2] + shift)
+    lift = _lift(gap, down, pins, pinned[:, 2], np.where(on_stairs, _HOLD, _GROUND))
+    return np.column_stack([shift, lift, twist])
+
+
+def _stepping(down: Array, ankles: Array) -> Array:
+    """From 0 to 1, how much a foot is in the middle of a step. Small steps are lifted too."""
+    speed = np.linalg.norm(np.gradient(ankles[:, :2], axis=0), axis=1) * FPS
+    aloft = minimum_filter1d(1 - down, 3) * np.clip(speed / CONTACT_SPEED, 0, 1)
+    return np.asarray(gaussian_filter1d(aloft, 1.2, mode="nearest") * (1 - down))
+
+
+def _lift(gap: Array, down: Array, pins: Array, pinned: Array, firm: Array) -> Array:
     """How far to raise a foot that is `gap` over the ground: onto it when down, never into it."""
-    wanted, firm = np.where(pins > 0, pinned, -gap)[:, None], _HOLD if on_stairs else _GROUND
-    weights = np.where(pins > 0, pins, firm * down**2)
-    for _ in range(4):
-        lift = smooth_offsets(weights, wanted, np.full(len(gap) - 1, 0.1))[:, 0]
-        buried = (gap + lift < -0.003) & (weights < firm)
-        if not buried.any():
+    wanted, held = np.where(pins > 0, pinned, -gap), np.where(pins > 0, pins, firm * down**2)
+    buried = np.zeros(len(gap), bool)
+    for _ in range(_LIFT_ROUNDS):
+        weights = np.maximum(held, firm * buried)
+        lift = smooth_offsets(weights, wanted[:, None], np.full(len(gap) - 1, 0.1))[:, 0]
+        was, buried = buried, gap + lift < 0
+        if np.array_equal(was, buried):
             break
-        weights[buried] = firm
     return lift
 
 

@@ -102,10 +102,11 @@ class TransNet(nn.Module):
         return self.blur @ raw.reshape(len(raw), STEPS, POSE_WIDTH) * _RESIDUAL  # type: ignore[no-any-return]
 
     @torch.inference_mode()
-    def fill(self, before: Array, after: Array, contacts: Array) -> Array:
+    def fill(self, before: Array, after: Array, contacts: Array, resting: bool) -> Array:
         """Return the frames that follow `before` (2, 140), up to and with the first of `after`.
 
         `after` (2, 140) gives the last pose and its velocity, and `contacts` (T, 4) the length.
+        A `resting` pelvis is on a seat or a bed throughout, and does not leave it.
         """
         ends = chain(before, after)
         goal, count = place_of(ends[2]), len(contacts)
@@ -117,6 +118,7 @@ class TransNet(nn.Module):
         residual = self(*(like(part, self.rest) for part in inputs))[0].cpu().numpy()
         share = np.arange(1, count + 1) / count
         residual = CubicSpline(np.linspace(0, 1, STEPS + 1), residual)(share)
+        residual[:, :3] *= not resting
         poses = (interpolate(ends, length, share) + fade(length, share) * residual)[0]
         frames = np.hstack([settle(poses, contacts)[:, :POSE_WIDTH], contacts])
         return np.asarray(from_canonical(frames, goal))

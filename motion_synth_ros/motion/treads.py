@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.ndimage import find_objects, label
+from scipy.ndimage import find_objects, label, maximum_filter1d
 
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.body.rotations import unit
@@ -11,11 +11,11 @@ from motion_synth_ros.body.rotations import unit
 Ground = Callable[[Array], Array]  # xy (..., 2) to z (...)
 
 RISER = 0.045  # metres; a smaller change of height under one foot is a slope
-_OUTLINE = np.array([-0.75, -0.45, 0.3, 0.9, 1.55, 1.85])  # in ankle-to-ball lengths: room behind,
-# the heel, the arch, the ball, the tip of the toes, and room ahead
+# Along a foot, in ankle-to-ball lengths: room behind, the heel, the arch, just past the ball,
+# the tip of the toes, and room ahead.
+_OUTLINE = np.array([-0.75, -0.5, 0.3, 1.2, 1.7, 1.9])
 _HEEL, _ARCH, _BALL, _TIP = 1, 2, 3, 4
 _SHIFTS = np.arange(-0.22, 0.221, 0.01)  # metres along the foot that a footprint may be moved
-_TOE_ROOM = 0.02  # metres between a swinging foot and an edge
 
 
 def under_foot(ground: Ground, ankles: Array, forward: Array) -> Array:
@@ -23,9 +23,10 @@ def under_foot(ground: Ground, ankles: Array, forward: Array) -> Array:
     return ground(ankles[..., None, :2] + _OUTLINE[:, None] * forward[..., None, :])
 
 
-def is_stepped(heights: Array) -> bool:
-    """Whether any of these outlines crosses a riser."""
-    return bool(np.abs(np.diff(heights, axis=-1)).max() > RISER)
+def near_risers(heights: Array) -> Array:
+    """Which frames (T,) are within a step's time of a riser, given `under_foot` on the way."""
+    crosses = np.abs(np.diff(heights, axis=-1)).max(-1) > RISER
+    return np.asarray(maximum_filter1d(crosses, 31))
 
 
 def onto_treads(ground: Ground, ankles: Array, forward: Array, down: Array) -> tuple[Array, Array]:
@@ -44,8 +45,7 @@ def onto_treads(ground: Ground, ankles: Array, forward: Array, down: Array) -> t
     return middles, shifts[cost.argmin(0), np.arange(len(middles))]
 
 
-def swing_floor(heights: Array, swinging: Array) -> Array:
-    """The height (T,) that the lowest part of a foot must keep, given `under_foot` on its way."""
-    edges = np.abs(np.diff(heights, axis=-1)).max(-1) > RISER
-    carried = heights[:, _HEEL : _TIP + 1].max(1)
-    return np.asarray(np.where(edges, carried + _TOE_ROOM * swinging, -np.inf))
+def swing_floor(heights: Array) -> Array:
+    """The height (T,) that the lowest part of a foot in the air must keep, on a flight."""
+    outline = heights[:, _HEEL : _TIP + 1]
+    return np.asarray(np.where(np.ptp(outline, axis=1) > RISER, outline.max(1), -np.inf))
