@@ -13,7 +13,7 @@ BODY = Body.default()
 
 
 def at(x, y):
-    return motion_of(standing(), [[x, y, 0.912]])
+    return motion_of(standing(), [[x, y, 0.912 + 0.05 * x]])
 
 
 @pytest.fixture(scope="module")
@@ -28,8 +28,9 @@ def room():
 def test_a_person_steps_out_of_a_wall_and_stays_on_the_ground(room, method):
     person, is_clear = settle(Occupancy(BODY, method), room, at(1.93, 0))
     assert is_clear
-    assert 1.93 < skin_of(BODY, person)[:, 0].max() < 2.02
-    moved = person.trans[0] - [1.93, 0, 0.912]
+    x, _, z = skin_of(BODY, person).T
+    assert 1.95 < x[z > 0.15].max() < 2  # the wall's lowest centimetres count as ground
+    moved = person.trans[0] - at(1.93, 0).trans[0]
     assert moved[2] == pytest.approx(0.05 * moved[0], abs=0.003)
 
 
