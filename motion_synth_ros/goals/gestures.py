@@ -111,7 +111,10 @@ def upper_body(
     free = {*_HEAD, *(joint for side in arms for joint in _ARMS[side])}
     kept: list[Wish] = [Place(Joint.PELVIS, frame[:3], FIRM), Aim(Joint.PELVIS, local[0], FIRM)]
     for joint in set(range(1, POSED)) - free:
-        kept.append(Aim(joint, local[joint], 0.1 if joint in _SPINE else 0.6, local=True))
+        kept.append(Aim(joint, local[joint], 0.1 if joint in _UPPER else 0.6, local=True))
+    for side in {0, 1} - set(arms):  # a hand that rests on a knee stays there
+        wrist = Joint.LEFT_WRIST + side
+        kept.append(Place(wrist, poser.joints(frame)[wrist], 0.6))
     solved = poser.solve([*kept, *wishes], Station(frame[:3] - [0, 0, 0.9], frame[YAW]), None, soft)
     local[_UPPER] = solved.solution.local[_UPPER]
     changed = pack(frame[None, :3], local[None], frame[None, CONTACTS])[0]

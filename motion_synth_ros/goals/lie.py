@@ -1,5 +1,6 @@
 """Lying down on a bed, a sofa or the floor, by way of sitting on its edge, and getting up."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -31,13 +32,26 @@ from motion_synth_ros.scene.objects import SceneObject
 
 SECONDS = 2.0  # that lying lasts, unless the step says
 STYLES = ("straight", "belly", "knee")  # arms by the sides, hands on the belly, or a knee drawn up
+_DRAWN_UP = 0.22  # metres by which bent knees shorten a body
 _PELVIS_OVER_BED = 0.095  # metres, as a first guess
 
 
 def lie_options(poser: Poser, step: Step, obj: SceneObject) -> list[Option]:
     """The berths of one object."""
-    berths = find_berths(poser.scene, obj, poser.person.rig.stature)
-    return [lie_option(poser, step, berth, obj) for berth in berths]
+    return [lie_option(poser, step, berth, obj) for berth in _berths(poser, obj)]
+
+
+def _berths(poser: Poser, obj: SceneObject) -> list[Berth]:
+    """Where the body fits stretched out or, failing that, with the knees drawn up."""
+    stature = poser.person.rig.stature
+    return find_berths(poser.scene, obj, stature) or [
+        replace(
+            berth,
+            point=Station(berth.point, berth.yaw).at(-_DRAWN_UP / 2),  # the trunk is no shorter
+            overhang=max(berth.overhang, _DRAWN_UP),
+        )
+        for berth in find_berths(poser.scene, obj, stature - _DRAWN_UP)
+    ]
 
 
 def lie_option(poser: Poser, step: Step, berth: Berth, obj: SceneObject | None) -> Option:
@@ -81,7 +95,11 @@ def way_in(poser: Poser, berth: Berth, soft: frozenset[int]) -> list[tuple[Pose,
             Aim(Joint.HEAD, on.facing(0.1), 0.1),
         ]
         for side, sign in enumerate(SIDES):
-            heel = _over(poser, on.at(0.66 * size, sign * 0.09), lift)
+            heel = _over(
+                poser,
+                on.at(min(0.66 * size, poser.person.rig.leg - berth.overhang), sign * 0.09),
+                lift,
+            )
             wishes.append(Place(Joint.LEFT_ANKLE + side, heel, 1.5))
             wishes.append(Place(Joint.LEFT_KNEE + side, on.at(0.3, sign * 0.12, 0.35), 0.2))
             wishes.append(bend(Joint.LEFT_ANKLE, side, 0.25, 0, 0, 0.1))
@@ -143,7 +161,7 @@ def berth_under(poser: Poser, frame: Array, obj: SceneObject | None) -> Berth:
     here = Station(np.r_[frame[:2], level], frame[YAW])
     if level - poser.scene.ground(frame[:2]) < LOW:
         return floor_berth(poser.station(here.at(0.47), here.yaw))
-    berths = find_berths(poser.scene, obj, poser.person.rig.stature) if obj else []
+    berths = _berths(poser, obj) if obj else []
     gaps = [np.linalg.norm(berth.point - here.point) for berth in berths]
     if not berths or min(gaps) > 0.7:
         raise NoPose("there is no free edge beside the lying body")

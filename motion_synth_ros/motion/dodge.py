@@ -17,6 +17,7 @@ from motion_synth_ros.body.skeleton import Joint
 from motion_synth_ros.motion.collisions import Obstacles
 from motion_synth_ros.motion.footlock import move_feet
 from motion_synth_ros.motion.frames import CONTACTS, POSED, pack, planted, posed, rotations
+from motion_synth_ros.motion.track import ease
 
 _ROUNDS = 5
 _CLEAR = 0.007  # metres; a smaller push is within the margin that the spheres keep
@@ -42,12 +43,6 @@ def _mobility() -> Array:
 
 
 _MOBILITY = _mobility()
-
-
-def ease(share: Array) -> Array:
-    """From 0 to 1 with no slope at either end."""
-    share = np.clip(share, 0, 1)
-    return np.asarray(share * share * (3 - 2 * share))
 
 
 def dodge(frames: Array, rig: Rig, obstacles: Obstacles, fixed: int, anchored: bool) -> Array:

@@ -12,15 +12,15 @@ import numpy as np
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.motion import idle
 from motion_synth_ros.motion.anchor import TRANSITION, Anchor, Passage
-from motion_synth_ros.motion.check import fault
+from motion_synth_ros.motion.check import fault, penetrations
 from motion_synth_ros.motion.collisions import Obstacles
-from motion_synth_ros.motion.dodge import dodge, ease
+from motion_synth_ros.motion.dodge import dodge
 from motion_synth_ros.motion.footlock import lock_feet
-from motion_synth_ros.motion.frames import CONTACTS, POSE_WIDTH, WIDTH, chain, planted
+from motion_synth_ros.motion.frames import CONTACTS, POSE_WIDTH, WIDTH, chain, planted, posed
 from motion_synth_ros.motion.motion import FPS
 from motion_synth_ros.motion.person import Person
 from motion_synth_ros.motion.steps import schedule
-from motion_synth_ros.motion.track import RUNNING
+from motion_synth_ros.motion.track import RUNNING, ease
 from motion_synth_ros.motion.transnet import TransNet
 from motion_synth_ros.motion.walker import Walker
 from motion_synth_ros.motion.walknet import HISTORY, WalkNet
@@ -33,6 +33,8 @@ _OVERRUN = 30  # frames past the track's end, for the last foot to come down
 _OVERLAP = 6  # frames before that landing, at which TransNet takes over
 _CONTINUOUS = ("wave", "look")  # actions that go on between their anchors
 _SEATED, _SAME_HEIGHT = 0.78, 0.06  # metres: a pelvis that stays lower, and level, is at rest
+_LONG_HOLD = 8 * FPS  # frames of a held pose that are made at a time
+_HOLD_STRIDE = 8  # frames between the checks of a held pose, which moves by millimetres
 _SPLICE = 12  # frames in which a raw walk takes over from a cleaned one
 
 
@@ -69,7 +71,7 @@ class Engine:
     ) -> Iterator[Chunk]:
         """Go on from the `recent` frames (8, 140), or raise `Rejected` at any point."""
         draft = _Draft(self, recent)
-        draft.pass_through(leave, rng)
+        yield from draft.pass_through(leave, rng)
         if track is not None:
             walker = Walker(self.walknet, self.person, draft.frames[-HISTORY:], track, gait)
             while walker.left > _CHUNK + _APPROACH:
@@ -77,7 +79,7 @@ class Engine:
                 draft.finish(frozenset(), anchored=False)
                 yield draft.release()
             draft.arrive(walker, arrive.anchors[0].frame)
-        draft.pass_through(arrive, rng)
+        yield from draft.pass_through(arrive, rng)
         yield draft.release()
 
 
@@ -148,19 +150,30 @@ class _Draft:
         self.frames = chain(self.frames[:first], frames)
         del self.actions[len(self.frames) :]
 
-    def pass_through(self, passage: Passage, rng: np.random.Generator) -> None:
-        """Fill the way to each anchor, and hold those that are held."""
-        anchors, rig = passage.anchors, self.engine.person.rig
+    def pass_through(self, passage: Passage, rng: np.random.Generator) -> Iterator[Chunk]:
+        """Fill the way to each anchor, and hold those that are held. Only long holds let out."""
+        anchors = passage.anchors
         for index, anchor in enumerate(anchors):
             is_stop = anchor.hold or index == len(anchors) - 1
             self._fill(anchor, None if is_stop else anchors[index + 1])
             if is_stop:
                 self.finish(passage.soft, anchored=True)
-            if anchor.hold:
-                self.add(
-                    idle.hold(self.frames[-1], anchor.hold, anchor.action, rig, rng), anchor.action
-                )
-                self.finish(passage.soft, anchored=True)
+            for done in range(0, anchor.hold, _LONG_HOLD):
+                if done:
+                    yield self.release()
+                self._hold(anchor.action, min(anchor.hold - done, _LONG_HOLD), passage.soft, rng)
+
+    def _hold(
+        self, action: str, count: int, soft: frozenset[int], rng: np.random.Generator
+    ) -> None:
+        """Stay in the last pose, which is checked: alive if there is room to be, or else still."""
+        person, pose = self.engine.person, self.frames[-1]
+        frames = idle.hold(pose, count, action, person.rig, rng)
+        obstacles = Obstacles(self.engine.scene, person.spheres, soft)
+        if penetrations(*posed(frames[::_HOLD_STRIDE], person.rig.rest), person, obstacles):
+            frames[:] = pose
+        self.add(frames, action)
+        self.final = len(self.frames)
 
     def _fill(self, anchor: Anchor, following: Anchor | None) -> None:
         person = self.engine.person

@@ -6,10 +6,10 @@ from motion_synth_ros.arrays import Array
 from motion_synth_ros.body.rig import ANKLES, Rig
 from motion_synth_ros.body.rotations import from_axis_angle, turn
 from motion_synth_ros.body.skeleton import Joint
-from motion_synth_ros.motion.dodge import ease
 from motion_synth_ros.motion.footlock import move_feet
 from motion_synth_ros.motion.frames import CONTACTS, YAW, pack, posed, rotations
 from motion_synth_ros.motion.motion import FPS
+from motion_synth_ros.motion.track import ease
 
 _STILL = ("reach", "lean", "point", "stretch", "wave")  # a hand must stay where it is
 _BREATH = 4.0  # seconds

@@ -5,9 +5,8 @@ from scipy.ndimage import gaussian_filter1d, maximum_filter1d, minimum_filter1d
 
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.body.rotations import wrap
-from motion_synth_ros.motion.dodge import ease
 from motion_synth_ros.motion.motion import FPS
-from motion_synth_ros.motion.track import smooth_track
+from motion_synth_ros.motion.track import ease, smooth_track
 from motion_synth_ros.planning.path import SPACING, Path, arc_lengths
 
 TURN_RATE = 1.7  # rad/s

@@ -18,3 +18,9 @@ def smooth_track(places: Array, ahead: int = 0) -> Array:
     after = places[-1] + steps * (places[-1] - places[-1 - span])
     padded = np.vstack([before, places, after])
     return np.asarray(gaussian_filter1d(padded, SMOOTHING, axis=0)[_MARGIN:-_MARGIN])
+
+
+def ease(share: Array) -> Array:
+    """From 0 to 1 with no slope at either end."""
+    share = np.clip(share, 0, 1)
+    return np.asarray(share * share * (3 - 2 * share))
