@@ -1,7 +1,8 @@
 """What every network shares: the choice of device, and weight files."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import TypeVar
 
 import torch
 from safetensors import SafetensorError, safe_open
@@ -12,6 +13,7 @@ from motion_synth_ros.files import replacing
 
 ASSETS = Path(__file__).parent / "assets"
 FORMAT_VERSION = 1
+_Network = TypeVar("_Network", bound=torch.nn.Module)
 
 
 def pick_device(name: str = "auto") -> torch.device:
@@ -25,6 +27,26 @@ def pick_device(name: str = "auto") -> torch.device:
     if name not in present:
         raise BadRequest(f"There is no device '{name}' here; choose from: {', '.join(present)}.")
     return torch.device(name)
+
+
+def weight_files(folder: str | Path | None, *names: str) -> list[Path]:
+    """For each network, its file in `folder` if it has one there, or else the shipped one."""
+    files = [f"{name}.safetensors" for name in names]
+    own = {file for file in files if folder is not None and (Path(folder) / file).exists()}
+    if folder is not None and not own:
+        raise BadFile(f"{folder} holds none of {', '.join(files)}; name the files so.")
+    return [Path(folder or "") / file if file in own else ASSETS / file for file in files]
+
+
+def load_network(path: Path, build: Callable[[dict[str, str]], _Network]) -> _Network:
+    """Build a network from a file's metadata, and fill it with the file's tensors."""
+    tensors, metadata = load_weights(path)
+    try:
+        network = build(metadata)
+        network.load_state_dict(tensors)
+    except (KeyError, RuntimeError) as error:
+        raise BadFile(f"{path} holds the weights of another network; check its name.") from error
+    return network.eval()
 
 
 def save_weights(module: torch.nn.Module, path: Path, metadata: Mapping[str, str]) -> None:

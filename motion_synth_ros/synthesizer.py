@@ -28,7 +28,7 @@ from motion_synth_ros.motion.motion import Motion
 from motion_synth_ros.motion.person import Person
 from motion_synth_ros.motion.transnet import TransNet
 from motion_synth_ros.motion.walknet import HISTORY, WalkNet
-from motion_synth_ros.networks import pick_device
+from motion_synth_ros.networks import pick_device, weight_files
 from motion_synth_ros.planning.planner import Planner
 from motion_synth_ros.scene.scene import Scene
 
@@ -53,12 +53,16 @@ class Synthesizer:
         body: Body | None = None,
         device: str = "auto",
         pose_prior: str | Path | None = None,
+        weights: str | Path | None = None,
     ) -> None:
+        """`pose_prior` may be a VPoser checkpoint; `weights` is a folder of one's own networks."""
         self.scene, self.body, self.planner = scene, body or Body.default(), Planner(scene)
         # One person's passes are too small to gain from a GPU, so "auto" keeps them on the CPU.
         where = pick_device("cpu" if device == "auto" else device)
-        self._prior = PosePrior.load(pose_prior).to(where)
-        self._walknet, self._transnet = WalkNet.load().to(where), TransNet.load().to(where)
+        prior, walknet, transnet = weight_files(weights, "pose-prior", "walknet", "transnet")
+        self._prior = PosePrior.load(pose_prior or prior).to(where)
+        self._walknet = WalkNet.load(walknet).to(where)
+        self._transnet = TransNet.load(transnet).to(where)
         self._director = lru_cache(32)(self._make_director)
 
     def synthesize(self, text: str = "", **request: Any) -> Motion:

@@ -50,7 +50,7 @@ class Aim:
 
     joint: int
     rotation: Array
-    weight: float
+    weight: float | tuple[float, float, float]  # about each of the bone's axes
     local: bool = False
 
 
@@ -66,6 +66,11 @@ class Pushes:
 
     def __getitem__(self, index: Array) -> "Pushes":
         return Pushes(*(column[index] for column in vars(self).values()))
+
+
+_NO_PUSHES = Pushes(
+    np.zeros(0, int), np.zeros(0, int), np.zeros((0, 3)), np.zeros((0, 3)), np.zeros(0)
+)
 
 
 @dataclass(frozen=True)
@@ -108,7 +113,6 @@ def solve_pose(
     probes = np.vstack([np.zeros(LATENTS), _PROBE * np.eye(LATENTS)])
     stiffness = np.r_[[_LATENT_WEIGHT] * LATENTS, [0.0] * 6, [_CORRECTION_WEIGHT] * 3 * JOINTS] ** 2
     pose, longest = start, np.inf
-    planes = Pushes(np.zeros(0, int), np.zeros(0, int), *np.zeros((2, 0, 3)), np.zeros(0))
     for step in range(steps + 1):
         decoded = prior.decode(pose.latent + probes) @ from_axis_angle(pose.correction)
         pose = replace(pose, local=np.concatenate([pose.local[:1], decoded[0]]))
@@ -120,8 +124,7 @@ def solve_pose(
         change = inverse(decoded[0]) @ decoded[1:]
         turns = change[..., [2, 0, 1], [1, 2, 0]] - change[..., [1, 2, 0], [2, 0, 1]]
         by_latent = turns.reshape(LATENTS, -1).T / (2 * _PROBE)
-        if pushes is not None:
-            planes = pushes(world[None], joints[None])
+        planes = _NO_PUSHES if pushes is None else pushes(world[None], joints[None])
         walls = jacobian(world, joints, planes.bones, planes.points, planes.normals)
         rows, walls = (np.hstack([m[:, 6:] @ by_latent, m]) for m in (rows, _PUSH_WEIGHT * walls))
 
@@ -160,7 +163,8 @@ class _Wishes:
         self.aimed = np.array([aim.joint for aim in aims], int)
         self.rotations = np.reshape([aim.rotation for aim in aims], (-1, 3, 3))
         self.is_local = np.array([aim.local for aim in aims], bool)[:, None]
-        self.weights = np.ravel([np.ones(3) * wish.weight for wish in (*places, *aims)])
+        weights = [place.weight for place in places] + [aim.weight for aim in aims]
+        self.weights = np.ravel([np.ones(3) * weight for weight in weights])
 
     def __call__(self, local: Array, world: Array, joints: Array) -> tuple[Array, Array]:
         points = joints[self.bones] + (world[self.bones] @ self.offsets)[..., 0]

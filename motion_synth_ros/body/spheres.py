@@ -56,7 +56,8 @@ def _fit(body: Body, betas: bytes) -> Spheres:
     centres = points - normals * radii[:, None]
     radii = np.minimum(radii, np.sqrt(squared(centres, points).min(1).clip(0)) + _BUMP)
     covers = squared(centres, points) < (radii[:, None] + COVER) ** 2
-    gains, picks = covers.sum(1), []
+    gains = covers.sum(1)
+    picks: list[int] = []
     while len(picks) < _MOST and gains.max() > 1:
         picks.append(gains.argmax())
         covered = np.flatnonzero(covers[picks[-1]])

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from itertools import cycle
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from motion_synth_ros.body.model import Body
 from motion_synth_ros.body.rotations import wrap
 from motion_synth_ros.body.skeleton import Joint
 from motion_synth_ros.evaluation import metrics
+from motion_synth_ros.evaluation.occupancy_bench import Table
 from motion_synth_ros.evaluation.occupancy_quality import occupancy_quality
 from motion_synth_ros.goals.legs import Leg
 from motion_synth_ros.goals.sites import Berth, Seat, Touch
@@ -25,7 +25,6 @@ from motion_synth_ros.training.mocap import Clip, load_clips
 from motion_synth_ros.training.retarget import clean
 from motion_synth_ros.training.walks import walking_spans
 
-Table = tuple[str, tuple[str, ...], list[Any]]
 TASKS = (
     "sit on the sofa",
     "sit on the armchair",

@@ -1,7 +1,7 @@
 """Occupancy's times for `motion-synth bench`, beside Open3D's in the same run."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
@@ -20,7 +20,7 @@ from motion_synth_ros.occupancy.crowd import Crowd, Person, Sweep
 from motion_synth_ros.occupancy.occupancy import Occupancy
 from motion_synth_ros.occupancy.sampling import leap_points
 
-Table = tuple[str, list[str], list[list[Any]]]  # title, header, rows
+Table = tuple[str, Sequence[str], Sequence[Sequence[Any]]]  # title, header, rows
 FEW, MANY = 6080, 100_000  # points; the LEAP paper times the first
 _QUERIES = [
     ("inside, exact", "exact", "contains", FEW),

@@ -152,7 +152,7 @@ def lying(poser: Poser, berth: Berth, soft: frozenset[int], style: str, start: P
 def _over(poser: Poser, point: Array, height: float) -> Array:
     """`height` over the bed or pillow at a point of the bed's level."""
     level = surface(poser.scene, point, 0.06, 0.25, 0.08)
-    return np.r_[point[:2], (point[2] if level is None else level) + height]
+    return np.append(point[:2], (point[2] if level is None else level) + height)
 
 
 def berth_under(poser: Poser, frame: Array, obj: SceneObject | None) -> Berth:

@@ -1,5 +1,6 @@
 """Sitting down on a seat, at a table or on the floor, and getting up."""
 
+import math
 from functools import partial
 
 import numpy as np
@@ -90,7 +91,7 @@ def way_down(poser: Poser, seat: Seat, soft: frozenset[int], style: str) -> list
         back = Station(edge.at(-np.clip(seat.depth - 0.16, seat.setback, 0.26)), seat.yaw)
         return [(perch, 34), (seated(poser, back, None, soft, style, perch), 28)]
     nearer = 0.05 + _THIGH_DIP / np.tan(max(slope, 0.01))  # sloping thighs would cut the edge
-    on = Station(edge.at(-min(np.linalg.norm(on.point - edge.point), nearer)), seat.yaw)
+    on = Station(edge.at(-min(math.dist(on.point, edge.point), nearer)), seat.yaw)
     return [(seated(poser, on, feet, soft, style), round(62 - 28 * height))]
 
 

@@ -39,7 +39,7 @@ def _mobility() -> Array:
     turns[[Joint.LEFT_SHOULDER, Joint.RIGHT_SHOULDER]] = 0.25
     turns[[Joint.LEFT_ELBOW, Joint.RIGHT_ELBOW], 1] = 0.3  # the hinge
     turns[[Joint.LEFT_WRIST, Joint.RIGHT_WRIST]] = 0.2
-    return np.r_[0.025, 0.025, 0.012, turns.ravel()]
+    return np.append([0.025, 0.025, 0.012], turns)
 
 
 _MOBILITY = _mobility()

@@ -112,7 +112,8 @@ def _lock_foot(foot: _Foot, rig: Rig, ground: Ground, pins: Array, pinned: Array
 
     shift, down = shift_for(heel, ball, pins, pinned[:, :2]), firm.max(1)
     length, facing = np.ptp(rig.rest[[FEET[0], FEET[2]], 2]), foot.yaw + twist
-    forward, floor = length * np.column_stack([np.cos(facing), np.sin(facing)]), -np.inf
+    forward = length * np.column_stack([np.cos(facing), np.sin(facing)])
+    floor = np.full((len(shift), 1), -np.inf)
     on_stairs = near_risers(under_foot(ground, foot.ankle[:, :2] + shift, forward))
     if on_stairs.any():
         # Here a foot rises before it moves on, and is over its tread before it comes down.
@@ -124,7 +125,7 @@ def _lock_foot(foot: _Foot, rig: Rig, ground: Ground, pins: Array, pinned: Array
         places[middles[free]], firmness[middles[free]] = (shift[middles] + moves)[free], _HOLD
         shift = shift_for(heel, ball, firmness, places)
         heights = under_foot(ground, toe[:, :2] + shift - forward, forward)
-        floor = np.where(on_stairs & (down == 0), swing_floor(heights), -np.inf)[:, None]
+        floor[:, 0] = np.where(on_stairs & (down == 0), swing_floor(heights), -np.inf)
 
     under = np.maximum(ground(foot.soles[..., :2] + shift[:, None]), floor)
     gap = (foot.soles[..., 2] - under).min(1)

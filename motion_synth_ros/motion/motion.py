@@ -107,10 +107,11 @@ class Motion:
                 poses = file["poses"]
                 return Motion(
                     np.pad(poses[:, :_POSED_COLUMNS], ((0, 0), (0, 72 - _POSED_COLUMNS))),
-                    *(file[key] for key in ("trans", "joints", "actions", "betas")),
+                    **{
+                        key: file[key] for key in ("trans", "joints", "actions", "betas", "holding")
+                    },
                     body=str(file["body"]),
                     pose_width=poses.shape[1],
-                    holding=file["holding"],
                 )
         except (
             OSError,

@@ -44,6 +44,6 @@ def schedule(start: Array, end: Array, count: int, rig: Rig) -> Array:
         contacts[:, :, side] = end[CONTACTS][side::2]
         contacts[first : first + STEP, :, side] = 0
         first += STEP + _SHIFT
-    contacts = contacts.reshape(count, 4)
-    contacts[:1], contacts[-2:] = np.maximum(contacts[0], start[CONTACTS]), end[CONTACTS]
-    return contacts
+    flat = contacts.reshape(count, 4)
+    flat[:1], flat[-2:] = np.maximum(flat[0], start[CONTACTS]), end[CONTACTS]
+    return flat

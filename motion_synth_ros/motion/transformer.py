@@ -22,7 +22,7 @@ class Standardiser(nn.Module):
         """Measure `samples` (..., width); no spread is taken to be smaller than `least`."""
         samples = samples.flatten(0, -2)
         self.mean.copy_(samples.mean(0))
-        self.spread.copy_(samples.std(0).clamp(min=least))  # type: ignore[arg-type]
+        self.spread.copy_(samples.std(0).clamp(min=least))
 
     def forward(self, features: Tensor) -> Tensor:
         """Standardise. In training, add noise, so that imperfect inputs are no surprise later."""

@@ -25,7 +25,7 @@ from motion_synth_ros.motion.frames import (
 )
 from motion_synth_ros.motion.transformer import Standardiser, Transformer
 from motion_synth_ros.motion.walknet import settle
-from motion_synth_ros.networks import ASSETS, load_weights
+from motion_synth_ros.networks import load_network
 
 STEPS = 48  # every gap is resampled to this many equal steps
 SHORTEST, LONGEST = 16, 90  # frames in a gap
@@ -79,7 +79,7 @@ class TransNet(nn.Module):
     rest: Tensor
     blur: Tensor
 
-    def __init__(self, width: int = 256, depth: int = 4) -> None:
+    def __init__(self, width: int, depth: int) -> None:
         super().__init__()
         self.tokens, self.condition = Standardiser(_TOKEN_WIDTH), Standardiser(_CONDITION_WIDTH)
         outputs = STEPS // _TOKENS * POSE_WIDTH
@@ -89,12 +89,9 @@ class TransNet(nn.Module):
         self.register_buffer("blur", torch.from_numpy(blur[:, 1:].copy()))  # hides token seams
 
     @staticmethod
-    def load(path: Path = ASSETS / "transnet.safetensors") -> "TransNet":
+    def load(path: Path) -> "TransNet":
         """Read trained weights."""
-        tensors, metadata = load_weights(path)
-        net = TransNet(int(metadata["width"]), int(metadata["depth"]))
-        net.load_state_dict(tensors)
-        return net.eval()
+        return load_network(path, lambda m: TransNet(int(m["width"]), int(m["depth"])))
 
     def forward(self, tokens: Tensor, condition: Tensor) -> Tensor:
         """Return the residual (B, 49, 136), from the gap's first frame to its last."""

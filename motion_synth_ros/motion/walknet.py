@@ -1,5 +1,6 @@
 """WalkNet: the next frames of a walk, in the canonical frame of the next waypoint."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +21,7 @@ from motion_synth_ros.motion.frames import (
     to_canonical,
 )
 from motion_synth_ros.motion.transformer import Standardiser, Transformer
-from motion_synth_ros.networks import ASSETS, load_weights
+from motion_synth_ros.networks import load_network
 
 HISTORY = 8  # frames; every third of them, with its velocity, is a token
 HORIZON = 12  # frames predicted in a pass
@@ -65,7 +66,7 @@ class WalkNet(nn.Module):
     summed: Tensor
     leak: Tensor
 
-    def __init__(self, width: int = 256, depth: int = 3) -> None:
+    def __init__(self, width: int, depth: int, gaits: Iterable[int] = (0,)) -> None:
         super().__init__()
         self.tokens, self.route = Standardiser(_TOKEN_WIDTH), Standardiser(4 * len(AHEAD))
         self.outputs = Standardiser(POSE_WIDTH)
@@ -78,16 +79,14 @@ class WalkNet(nn.Module):
             "summed", torch.isin(torch.arange(POSE_WIDTH), torch.tensor([0, 1, YAW]))
         )
         self.register_buffer("leak", _LEAK ** torch.arange(1.0, HORIZON + 1)[:, None])
-        self.gaits: list[int] = [0]
+        self.gaits = list(gaits)  # those that are fit to use
 
     @staticmethod
-    def load(path: Path = ASSETS / "walknet.safetensors") -> "WalkNet":
+    def load(path: Path) -> "WalkNet":
         """Read trained weights."""
-        tensors, metadata = load_weights(path)
-        net = WalkNet(int(metadata["width"]), int(metadata["depth"]))
-        net.load_state_dict(tensors)
-        net.gaits = [int(gait) for gait in metadata["gaits"].split()]
-        return net.eval()
+        return load_network(
+            path, lambda m: WalkNet(int(m["width"]), int(m["depth"]), map(int, m["gaits"].split()))
+        )
 
     def forward(
         self, last: Tensor, tokens: Tensor, route: Tensor, gait: Tensor

@@ -128,7 +128,7 @@ def windows(frames: Array, rig: Rig, rng: np.random.Generator) -> Array:
     }
     kind = np.select(list(tests.values()), [list(KINDS).index(name) for name in tests], -1)
     direct &= straight | tests["sit"]
-    return np.column_stack([first, last, kind])[direct & (kind >= 0)]
+    return np.asarray(np.column_stack([first, last, kind])[direct & (kind >= 0)])
 
 
 def _chest_up(frames: Array, rig: Rig) -> Array:

@@ -17,11 +17,10 @@ from motion_synth_ros.training.walk_task import walk_task
 
 Recipe = tuple[Callable[[list[Clip], torch.device, int, int], Task], Schedule]
 RECIPES: dict[str, Recipe] = {
-    "pose-prior": (prior_task, Schedule(40_000_000, 4096, 2e-3, 0.01)),
-    "walknet": (walk_task, Schedule(30_000_000, 1024, 1.5e-3)),
-    "transnet": (trans_task, Schedule(6_000_000, 512, 1.5e-3)),
+    "pose-prior": (prior_task, Schedule(2_000_000, 256, 1.5e-3)),
+    "walknet": (walk_task, Schedule(4_000_000, 192, 1.5e-3)),
+    "transnet": (trans_task, Schedule(900_000, 48, 1.5e-3)),
 }
-_FEWEST_STEPS = 15_000  # a run of fewer samples than its recipe's takes smaller batches instead
 
 
 def train(
@@ -43,9 +42,7 @@ def train(
         raise BadRequest(f"Cannot train on {samples} samples; give a positive number.")
     where = pick_device(device)
     make_task, schedule = RECIPES[name]
-    if samples is not None:
-        batch = min(schedule.batch, max(samples // _FEWEST_STEPS, 64))
-        schedule = replace(schedule, samples=samples, batch=batch)
+    schedule = replace(schedule, samples=samples or schedule.samples)
     clips = load_clips(mocap, held_out=False)
     torch.manual_seed(seed)
     task = make_task(clips, where, schedule.batch, seed)

@@ -64,7 +64,7 @@ def fit(
     def update() -> None:
         optimiser.zero_grad()
         loss = loss_fn()
-        loss.backward()  # type: ignore[no-untyped-call]
+        loss.backward()
         torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
         optimiser.step()
         mean_loss.lerp_(loss.detach(), 1 / _REPORT_STEPS)
@@ -92,7 +92,7 @@ def fit(
 
 def _captured(update: Callable[[], None]) -> Callable[[], None]:
     """Record `update` as a CUDA graph: these small networks are bound by kernel launches."""
-    stream, graph = torch.cuda.Stream(), torch.cuda.CUDAGraph()  # type: ignore[no-untyped-call]
+    stream, graph = torch.cuda.Stream(), torch.cuda.CUDAGraph()
     torch.cuda.synchronize()
     with torch.cuda.stream(stream):
         for _ in range(_EAGER_STEPS):  # the learning rate is still zero

@@ -24,7 +24,7 @@ from motion_synth_ros.training.tasks import (
     trajectory_loss,
 )
 
-NET_WIDTH, DEPTH = 256, 4
+NET_WIDTH, DEPTH = 128, 3
 _SLIDE = 20.0  # its weight in the loss
 _SWAP = 0.35  # chance that an arm, or the head, ends in the pose of another clip
 _PARTS = (

@@ -26,7 +26,7 @@ from motion_synth_ros.training.tasks import (
 )
 from motion_synth_ros.training.walks import collect_walks
 
-WIDTH, DEPTH = 256, 3
+WIDTH, DEPTH = 128, 3
 _RESTART = 0.25  # chance that a row of the batch starts afresh from real frames
 _ASTRAY = 0.12  # metres from the real ankle, at which a rollout is out of step and restarts
 _FADE = 10.0  # frames in which an inherited error is to fade; at once would be a jump

@@ -82,9 +82,9 @@ def collect_walks(clips: list[Clip], seed: int) -> Walks:
         for frames, track, usable, bent in variants:
             each = np.ones(len(frames))
             rows.append((frames, track, each * gait, usable, each * bent))
-    frames, track, gaits, usable, bent = (np.concatenate(column) for column in zip(*rows))
+    frames, track, gaits, usable, is_bent = (np.concatenate(column) for column in zip(*rows))
     gaits = gaits.astype(int)
-    return Walks(frames, track, gaits, _balance(track, usable, bent > 0, gaits))
+    return Walks(frames, track, gaits, _balance(track, usable, is_bent > 0, gaits))
 
 
 def _variants(job: tuple[Array, int, tuple[int, int]]) -> list[tuple[Array, Array, Array, bool]]:
@@ -108,7 +108,7 @@ def _variants(job: tuple[Array, int, tuple[int, int]]) -> list[tuple[Array, Arra
             usable[: len(frames)] &= ~_unnatural(frames, track, rig)
         frames = np.pad(frames, ((0, AHEAD[-1]), (0, 0)), "edge").astype(np.float32)
         track = track.astype(np.float32)
-        flipped = track * np.float32([1, -1, -1])
+        flipped = track * np.array([1, -1, -1], np.float32)
         made += [(frames, track, usable, bent), (mirror(frames), flipped, usable, bent)]
     return made
 
