@@ -17,7 +17,7 @@ from motion_synth_ros.viewer import colours
 # Metres within which vertices merge. A triangle takes 72 bytes, and this keeps a body under the
 # 512 kB of Fast DDS's shared memory segment.
 _CELL = 0.03
-_HAND_CELL = 0.014  # likewise, but less than a finger's width
+_FINE_CELL = 0.015  # likewise, for fingers and the face
 _PLACEHOLDER = (1.25e300, -2.5e300, 3.75e300)
 
 
@@ -43,7 +43,8 @@ class MeshMarker:
 def _coarse_faces(body: Body) -> Array:
     """Fewer triangles (F, 3) on the body's own vertices, by clustering those of each part."""
     rest = body.rest()[0]
-    cells = np.where(body.vertex_parts >= Joint.LEFT_WRIST, _HAND_CELL, _CELL)
+    fine = (body.vertex_parts >= Joint.LEFT_WRIST) | (body.vertex_parts == Joint.HEAD)
+    cells = np.where(fine, _FINE_CELL, _CELL)
     keys = np.column_stack([np.floor(rest / cells[:, None]), body.vertex_parts])
     cluster = np.unique(keys, axis=0, return_inverse=True)[1].ravel()
     centres = np.column_stack([np.bincount(cluster, axis) for axis in rest.T])
