@@ -109,3 +109,15 @@ def test_refusals_leave_no_file(tmp_path, body):
 def test_a_labels_colour_follows_its_name_not_its_id():
     one, other = label_colours({1: "sofa", 2: "gong"}), label_colours({1: "Gong", 7: "Sofa"})
     assert (one[1], one[2]) == (other[7], other[1]) and one[1] != one[2]
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.gif", "sheet.png"])
+def test_a_carried_box_is_drawn_only_while_it_is_held(tmp_path, body, name):
+    draw = contact_sheet if name == "sheet.png" else write_preview
+    blue_pixels = []
+    for holding in (0, 1, 3):
+        draw(tmp_path / name, replace(glide(body, 1, 0), holding=np.uint8([holding])), body)
+        with Image.open(tmp_path / name) as picture:
+            red, _, blue = np.array(picture.convert("RGB"), int).transpose(2, 0, 1)
+        blue_pixels.append((blue > red + 60).sum())
+    assert 0 == blue_pixels[0] < blue_pixels[1] < blue_pixels[2]

@@ -10,7 +10,9 @@ from motion_synth_ros.arrays import AnyArray, Array, namespace
 from motion_synth_ros.body.rotations import blend, from_axis_angle, to_axis_angle
 from motion_synth_ros.body.skeleton import Joint
 from motion_synth_ros.errors import BadRequest, UnknownPerson, WrongBody
+from motion_synth_ros.motion.carried import Box, boxes
 from motion_synth_ros.motion.motion import FPS
+from motion_synth_ros.occupancy.boxes import box_voxels, nearest_on_box
 from motion_synth_ros.occupancy.checks import numbers
 from motion_synth_ros.occupancy.encounter import Encounter, Person
 from motion_synth_ros.occupancy.occupancy import Occupancy
@@ -19,15 +21,15 @@ from motion_synth_ros.occupancy.voxels import filled_voxels
 
 __all__ = ["Collision", "Crowd", "NearestPerson", "Person", "Sweep", "TrajectoryCheck"]
 
-_REACH = 2.0  # metres: no skin is this far from its pelvis
+_REACH = 2.0  # metres: no skin or carried box is this far from its pelvis
 
 
 class NearestPerson(NamedTuple):
-    """The skin nearest to each point. With nobody there: infinity, zero, -1 and -1."""
+    """The skin or box nearest to each point. With nobody there: infinity, zero, -1 and -1."""
 
     distance: AnyArray  # (N,) metres, negative inside
     gradient: AnyArray  # (N, 3) unit vectors along which the distance grows
-    part: AnyArray  # (N,) the `Joint` that moves that skin
+    part: AnyArray  # (N,) the `Joint` that moves that skin, or the hand that holds that box
     person: AnyArray  # (N,) an index into `Crowd.people`
 
 
@@ -50,20 +52,31 @@ class TrajectoryCheck:
     revisions: dict[str, int]  # of each person's trajectory, by name
 
 
-def _state(person: Person, time: float) -> tuple[Array, Array, Array]:
-    """The pose, translation and betas at a time, which may lie between two frames."""
+class _State(NamedTuple):
+    pose: Array
+    trans: Array
+    betas: Array
+    holding: int
+
+
+def _state(person: Person, time: float) -> _State:
+    """A person at a time. Between two frames, the hands hold what they hold in either."""
     motion = person.motion
     whole, share = divmod(min(max((time - person.start) * FPS, 0), len(motion) - 1), 1)
     pose, trans = motion.poses[int(whole) : int(whole) + 2], motion.trans[int(whole) :]
     if not share:
-        return pose[0], trans[0], motion.betas
+        return _State(pose[0], trans[0], motion.betas, int(motion.holding[int(whole)]))
     before, after = from_axis_angle(pose.reshape(2, -1, 3).astype(float))
-    turned = blend(before, after, np.array(share))
-    return to_axis_angle(turned).ravel(), trans[0] + share * (trans[1] - trans[0]), motion.betas
+    turned = to_axis_angle(blend(before, after, np.array(share))).ravel()
+    holding = int(motion.holding[int(whole)]) | int(motion.holding[int(whole) + 1])
+    return _State(turned, trans[0] + share * (trans[1] - trans[0]), motion.betas, holding)
 
 
 class Crowd:
-    """People on one clock. Points (N, 3) may be torch tensors, and then the answers are too."""
+    """People on one clock, with what they carry.
+
+    Points (N, 3) may be torch tensors, and then the answers are too.
+    """
 
     def __init__(self, occupancy: Occupancy, people: Sequence[Person]) -> None:
         self.occupancy, self.people = occupancy, tuple(people)
@@ -88,10 +101,12 @@ class Crowd:
         """Return bool (N,): which points someone fills."""
         points = numbers(points, "points", 3, ndim=2)
         inside = namespace(points).zeros_like(points[:, 0], dtype=bool)
-        for pose, trans, betas in self._states(time):
-            near = self._from_pelvis(points, trans, betas) < _REACH
+        for state in self._states(time):
+            near = self._from_pelvis(points, state) < _REACH
             if near.any():
-                inside[near] |= self.occupancy.contains(points[near], pose, trans, betas)
+                inside[near] |= self.occupancy.contains(points[near], *state[:3])
+                for box in self._boxes(state):
+                    inside[near] |= nearest_on_box(box, points[near]).distance < 0
         return inside
 
     def nearest(self, points: AnyArray, time: float = 0.0) -> NearestPerson:
@@ -104,12 +119,14 @@ class Crowd:
         )
         # A body's pelvis is inside it, so the nearest pelvis bounds the distance from above.
         limit = best.distance + 0
-        for _, trans, betas in states:
-            limit = xp.minimum(limit, self._from_pelvis(points, trans, betas))
-        for index, (pose, trans, betas) in enumerate(states):
-            (near,) = xp.where(self._from_pelvis(points, trans, betas) <= limit + _REACH)
-            if len(near):
-                found = self.occupancy.nearest(points[near], pose, trans, betas)
+        for state in states:
+            limit = xp.minimum(limit, self._from_pelvis(points, state))
+        for index, state in enumerate(states):
+            (near,) = xp.where(self._from_pelvis(points, state) <= limit + _REACH)
+            if not len(near):
+                continue
+            skin = self.occupancy.nearest(points[near], *state[:3])
+            for found in (skin, *(nearest_on_box(box, points[near]) for box in self._boxes(state))):
                 nearer = found.distance < best.distance[near]
                 for kept, values in zip(best, found):
                     kept[near[nearer]] = values[nearer]
@@ -118,11 +135,13 @@ class Crowd:
 
     def voxels(self, time: float = 0.0, size: float = 0.05) -> Array:
         """Return the centres (M, 3) of the voxels that people fill."""
-        each = [filled_voxels(self.occupancy, *state, size) for state in self._states(time)]
+        states = self._states(time)
+        each = [filled_voxels(self.occupancy, *state[:3], size) for state in states]
+        each += [box_voxels(box, size) for state in states for box in self._boxes(state)]
         return np.unique(np.concatenate([np.empty((0, 3)), *each]), axis=0)
 
     def check_trajectory(self, sweep: Sweep) -> TrajectoryCheck:
-        """Check one trajectory against everyone's skin, between its samples as well as at them."""
+        """Check one trajectory against everyone's skin and boxes, at and between its samples."""
         if sweep.ends.ndim != 4:
             raise BadRequest("This sweep is a batch; give it to `score_trajectories`.")
         encounters = [Encounter(self.occupancy.body, person, sweep) for person in self.people]
@@ -148,11 +167,15 @@ class Crowd:
             np.minimum(clearance, own.reshape(clearance.shape), out=clearance)
         return clearance
 
-    def _states(self, time: float) -> list[tuple[Array, Array, Array]]:
+    def _states(self, time: float) -> list[_State]:
         if not np.isfinite(time):
             raise BadRequest(f"The time is {time}; give a finite number of seconds.")
         return [_state(person, time) for person in self.people]
 
-    def _from_pelvis(self, points: AnyArray, trans: Array, betas: Array) -> AnyArray:
-        x, y, z = (trans + self.occupancy.body.rest_joints(betas)[Joint.PELVIS]).tolist()
+    def _boxes(self, state: _State) -> list[Box]:
+        return boxes(*self.occupancy.body.bones(*state[:3]), state.holding) if state.holding else []
+
+    def _from_pelvis(self, points: AnyArray, state: _State) -> AnyArray:
+        pelvis = state.trans + self.occupancy.body.rest_joints(state.betas)[Joint.PELVIS]
+        x, y, z = pelvis.tolist()
         return ((points[:, 0] - x) ** 2 + (points[:, 1] - y) ** 2 + (points[:, 2] - z) ** 2) ** 0.5

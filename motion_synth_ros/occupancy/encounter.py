@@ -9,8 +9,10 @@ from motion_synth_ros.arrays import Array
 from motion_synth_ros.body.capsules import Capsules
 from motion_synth_ros.body.files import JOINTS
 from motion_synth_ros.body.model import Body
+from motion_synth_ros.motion.carried import HANDS, in_hand
 from motion_synth_ros.motion.motion import FPS, Motion
 from motion_synth_ros.occupancy.approach import capsule_clearances, skin_clearance
+from motion_synth_ros.occupancy.boxes import ROD_ENDS, ROD_RADII
 from motion_synth_ros.occupancy.checks import within_limit
 from motion_synth_ros.occupancy.distance import nearest
 from motion_synth_ros.occupancy.sweeps import Sweep
@@ -76,13 +78,17 @@ class Encounter:
         self._floors, _ = capsule_clearances(
             self._robot, sweep.radii, self._person, self._girths, self._rows, self._shares
         )
+        # For each hand that holds a box: the intervals (M,) in which it does, and the box's rods.
+        self._held: dict[int, tuple[Array, Array]] = {}
+        if motion.holding[needed].any():
+            self._add_boxes(motion.holding[needed].astype(int))
 
     def capsule_clearance(self) -> Array:
         """Return metres (B, steps) to the person's capsules, from each step to the next."""
         return np.asarray(np.minimum.reduceat(self._floors, self._firsts, axis=1))
 
     def lower_clearance(self, clearance: Array) -> None:
-        """Lower `clearance` (steps,) wherever this person's skin comes nearer than it says."""
+        """Lower `clearance` (steps,) wherever this person's skin or box is nearer than it says."""
         for m in np.lexsort((self._floors[0], self._steps)):
             step = self._steps[m]
             if self._floors[0, m] < clearance[step]:
@@ -101,6 +107,22 @@ class Encounter:
                 free, hit, part = (middle, hit, part) if gap > 0 else (free, middle, touched)
             return float(begin + free * (end - begin)), part
         return None
+
+    def _add_boxes(self, holding: Array) -> None:
+        """Between two frames, the hands hold what they hold in either."""
+        before, after = holding[self._rows[:, 2:].T]
+        holding = before | np.where(self._shares[:, 3] > 0, after, 0)
+        for side, hand in enumerate(HANDS):
+            held = (holding >> side & 1).astype(bool)
+            if held.any():
+                self._held[hand] = held, np.ascontiguousarray(in_hand(*self._bones, side, ROD_ENDS))
+                gaps = self._to_box(hand, self._rows[held], self._shares[held])
+                self._floors[:, held] = np.minimum(self._floors[:, held], gaps)
+
+    def _to_box(self, hand: int, rows: Array, shares: Array) -> Array:
+        """The clearance (B, M) from the capsules around one hand's box, in M intervals."""
+        radii, rods = self._sweep.radii, self._held[hand][1]
+        return np.asarray(capsule_clearances(self._robot, radii, rods, ROD_RADII, rows, shares)[0])
 
     def _skin(self, row: int) -> Array:
         if row not in self._skins:
@@ -125,5 +147,10 @@ class Encounter:
             metres, _, faces = nearest(vertices, self._body.faces, ends)
             depths = metres - radii.repeat(2)
             if depths.min() < gap:
-                return float(depths.min()), int(self._body.face_parts[faces[depths.argmin()]])
+                gap, part = float(depths.min()), int(self._body.face_parts[faces[depths.argmin()]])
+        for hand, (held, _) in self._held.items():
+            if held[m]:
+                gap, part = min(
+                    (gap, part), (self._to_box(hand, rows[None], shares[None]).item(), hand)
+                )
         return gap, part

@@ -22,6 +22,7 @@ from motion_synth_ros.viewer.shots import caption, wide_shot
 SIZE = (800, 480)
 MOST_PICTURES = 900  # a minute; longer motions play faster, since a GIF is built in memory
 _SKIN_SHADES = 16  # more would look the same and compress worse
+_BOX_SHADES = 4  # flat sides need few
 _STRIDE = 2  # frames to a picture
 _SHOT_SPAN = 7.0  # metres that one shot covers while the person stays large enough to watch
 
@@ -68,13 +69,14 @@ def _film(motion: Motion, body: Body, scene: Scene | None, stride: int) -> Itera
 
 
 def _palette(background: Image.Image) -> Image.Image:
-    """Colours for a shot: the scenery's in light and in shadow, and a few for the person."""
+    """Colours for a shot: the scenery's in light and in shadow, and a few for person and box."""
     still = np.array(background).reshape(-1, 3)[::5]
     shadows = still[::4] * np.linspace(0.5, 1, len(still[::4]))[:, None]
     scenery = Image.fromarray(np.vstack([still, shadows]).astype(np.uint8)[None])
-    skin = np.minimum(np.linspace(0.42, 1.14, _SKIN_SHADES)[:, None] * colours.PERSON, 255)
+    shades = {colours.PERSON: _SKIN_SHADES, colours.CARRIED: _BOX_SHADES}
+    own = np.vstack([np.outer(np.linspace(0.42, 1.14, n), tint) for tint, n in shades.items()])
     # One index is left for the "unchanged" that keeps the file small.
-    table = scenery.quantize(255 - _SKIN_SHADES, Image.Quantize.MAXCOVERAGE, 3).getpalette()
+    table = scenery.quantize(255 - len(own), Image.Quantize.MAXCOVERAGE, 3).getpalette()
     palette = Image.new("P", (1, 1))
-    palette.putpalette([*skin.astype(int).ravel().tolist(), *(table or [])])
+    palette.putpalette([*own.clip(max=255).astype(int).ravel().tolist(), *(table or [])])
     return palette

@@ -11,7 +11,7 @@ from motion_synth_ros.arrays import Array
 from motion_synth_ros.body.rotations import unit
 from motion_synth_ros.viewer import colours
 from motion_synth_ros.viewer.camera import Camera
-from motion_synth_ros.viewer.figure import Figure
+from motion_synth_ros.viewer.figure import Figure, Mesh
 from motion_synth_ros.viewer.raster import draw_discs, draw_fog, draw_shadow, draw_triangles
 from motion_synth_ros.viewer.scenery import Scenery
 
@@ -73,19 +73,16 @@ class Canvas:
         )
 
     def draw_people(self, figures: list[Figure], tints: list[colours.Colour]) -> None:
-        """Draw each figure in its colour, with its shadow."""
+        """Draw each figure in its colour, with its shadow and what it carries."""
         camera = self._camera
         for figure in figures:
             at, radii = camera.project(figure.spheres), figure.radii * camera.scale
             up = camera.axes[:, 2].copy()
             draw_shadow(self._image, self._depth, at, radii, up, camera.scale)
         for figure, tint in zip(figures, tints, strict=True):
-            normals = figure.normals @ camera.axes.T
-            key = np.maximum(normals @ _KEY_LIGHT, 0)
-            light = 0.44 + 0.44 * key + 0.2 * np.abs(normals[:, 2]) + 0.08 * figure.normals[:, 2]
-            lit = np.minimum(light[:, None] * tint + 26 * key[:, None] ** 12, 255)
-            at = camera.project(figure.vertices)
-            draw_triangles(self._image, self._depth, at, lit, figure.faces)
+            self._draw_mesh(Mesh(figure.vertices, figure.normals, figure.faces), tint)
+            for mesh in figure.carried:
+                self._draw_mesh(mesh, colours.CARRIED)
 
     def picture(self) -> Image.Image:
         """What has been drawn, at the camera's size."""
@@ -98,6 +95,14 @@ class Canvas:
         _, by_row, by_depth = camera.axes @ behind / camera.scale
         plane = np.array([by_row, by_depth, -by_row * camera.size[1] / 2 - near]) / (far - near)
         draw_fog(self._image, self._depth, plane, np.array(colours.PAPER, float))
+
+    def _draw_mesh(self, mesh: Mesh, tint: colours.Colour) -> None:
+        normals = mesh.normals @ self._camera.axes.T
+        key = np.maximum(normals @ _KEY_LIGHT, 0)
+        light = 0.44 + 0.44 * key + 0.2 * np.abs(normals[:, 2]) + 0.08 * mesh.normals[:, 2]
+        lit = np.minimum(light[:, None] * tint + 26 * key[:, None] ** 12, 255)
+        at = self._camera.project(mesh.vertices)
+        draw_triangles(self._image, self._depth, at, lit, mesh.faces)
 
     def _shade_creases(self) -> None:
         """Darken what lies deeper than its surroundings, which outlines the furniture."""

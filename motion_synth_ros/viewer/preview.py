@@ -73,16 +73,28 @@ def contact_sheet(
     _save(path, _close_ups(motion, body, scene, [int(f) % len(motion) for f in frames], views))
 
 
-def write_scene(path: str | Path, scene: Scene) -> None:
-    """Write a PNG of a scene from above, x to the right and y away, with its walls cut low."""
+def write_scene(
+    path: str | Path, scene: Scene, people: Sequence[Motion] = (), body: Body | None = None
+) -> None:
+    """Write a PNG of a scene from above, x to the right and y away, with its walls cut low.
+
+    `people` are drawn in their last frames, in `body` or else the open body.
+    """
     check_suffix(path, [".png"])
+    figures = []
+    for person in people:
+        body = body or Body.default()
+        _check(person, body)
+        figures.append(Figure.of(person, body, -1))
     sample = scene.points[:: max(len(scene.points) // 20_000, 1)]
     low, high = np.percentile(sample, [0.2, 99.8], axis=0)  # without stray points
     sample = sample[((sample >= low) & (sample <= high)).all(1)]
-    camera = Camera.framing(sample, -np.pi / 2 + 0.2, 1.0, (1400, 1000), 0.3)
+    framed = np.concatenate([sample, *(figure.spheres for figure in figures)])
+    camera = Camera.framing(framed, -np.pi / 2 + 0.2, 1.0, (1400, 1000), 0.3)
     scenery = Scenery.around(scene, sample, 2.0, max(0.025, 2.5 / camera.scale))
     canvas = Canvas(camera)
     canvas.draw_scenery(scenery, ~scenery.walls | (scenery.heights < shots.LOW_WALL))
+    canvas.draw_people(figures, [colours.PERSON] * len(figures))
     _save(path, [[canvas.picture()]])
 
 

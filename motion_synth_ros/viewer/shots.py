@@ -39,7 +39,7 @@ def close_up(figure: Figure, yaw: float, view: str, scenery: Scenery) -> Image.I
     near = np.abs(scenery.points - figure.spheres[0])[:, :2].max(1) < CLOSE_REACH
     if view == "quarter":
         azimuth = _clearest(figure, yaw, elevation, scenery.points[near][::4])
-    fitted = Camera.framing(figure.vertices, yaw + azimuth, elevation, CLOSE_UP, 0.08)
+    fitted = Camera.framing(figure.outline, yaw + azimuth, elevation, CLOSE_UP, 0.08)
     scale = min(fitted.scale, CLOSE_UP[1] / _CLOSE_HEIGHT)
     canvas = Canvas(Camera(fitted.centre, fitted.axes, scale, CLOSE_UP))
     towards = -view_axes(yaw + azimuth, elevation if view == "top" else 0.0)[2]
