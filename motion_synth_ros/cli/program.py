@@ -8,6 +8,7 @@ import tyro
 
 from motion_synth_ros.cli.body import BodyExport
 from motion_synth_ros.cli.measure import Bench, Evaluate
+from motion_synth_ros.cli.place import Place
 from motion_synth_ros.cli.plan import Plan
 from motion_synth_ros.cli.scene import Describe
 from motion_synth_ros.cli.synth import Synth
@@ -17,6 +18,7 @@ from motion_synth_ros.errors import MotionSynthError
 _COMMANDS: dict[str, Any] = {
     "synth": Synth,
     "plan": Plan,
+    "place": Place,
     "scene": Describe,
     "body": BodyExport,
     "train": Train,

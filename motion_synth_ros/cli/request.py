@@ -42,6 +42,8 @@ class Request:
     body: options.BodyFile = None
     pose_prior: Annotated[Path | None, arg(metavar="FILE")] = None
     """A pose prior to use instead of the shipped one."""
+    weights: Annotated[Path | None, arg(metavar="FOLDER")] = None
+    """Its walknet, transnet and pose-prior .safetensors files replace the shipped ones."""
     device: options.Device = "auto"
 
     def prepare(self) -> tuple["Synthesizer", dict[str, Any]]:
@@ -50,7 +52,8 @@ class Request:
         scene, body = options.load_scene(self.scene, self.labels), options.load_body(self.body)
         from motion_synth_ros.synthesizer import Synthesizer
 
-        return Synthesizer(scene, body, self.device, self.pose_prior), keywords
+        synthesizer = Synthesizer(scene, body, self.device, self.pose_prior, weights=self.weights)
+        return synthesizer, keywords
 
     def _keywords(self) -> dict[str, Any]:
         import numpy as np
@@ -61,8 +64,8 @@ class Request:
 
         if bool(self.text) == bool(self.keypoints):
             raise BadRequest('Give either a TEXT, such as "sit on the sofa", or --keypoints FILE.')
-        if self.start is not None and self.after:
-            raise BadRequest("--after says where the person starts; leave out --start.")
+        if (self.start is not None or self.begin) and self.after:
+            raise BadRequest("--after says where the person starts; leave out --start and --begin.")
         keywords: dict[str, Any] = {"seed": self.seed, "speed": self.speed, "engine": self.engine}
         keywords["begin"] = self.begin
         if self.keypoints:
