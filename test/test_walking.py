@@ -3,6 +3,7 @@ import pytest
 from acting import deepest, hall, peak_acceleration, points_of, skin, slide
 
 from motion_synth_ros import Body, Synthesizer
+from motion_synth_ros.evaluation.metrics import yaws
 from motion_synth_ros.scene import furniture
 from motion_synth_ros.scene.shapes import placed
 
@@ -51,6 +52,13 @@ def test_a_turn_on_the_spot_is_stepped():
     assert np.abs(motion.joints[:, 0, :2]).max() < 0.2
     assert (np.ptp(motion.joints[:, 7:9, 2], axis=0) > 0.015).all()
     assert slide(motion).mean() < 2
+
+
+@pytest.mark.parametrize("yaw", [-3.0, -1.0, 1.0, 3.0])
+def test_nobody_spins_on_leaving_a_seat(yaw):
+    synthesizer = hall(("chair", placed(furniture.chair(), 0, 0, yaw)))
+    motion = synthesizer.synthesize("sit on the chair, go to 2, 2", start=(-2, -1, 3.0))
+    assert np.abs(np.diff(np.unwrap(yaws(motion)))).max() * 30 < 4  # rad/s
 
 
 def test_a_narrow_gap_is_side_stepped():

@@ -1,6 +1,6 @@
 """Has the engine draw each leg until a motion passes: again, and then at the next best place."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
 
@@ -32,12 +32,13 @@ class Performance:
     holding: int  # as in `Motion.holding`
     done: list[Leg] = field(default_factory=list)
 
-    def run(self, planned: Sequence[Leg]) -> Iterator[Motion]:
-        """Yield checked chunks, or raise `MotionFailed`."""
+    def run(self, legs: list[Leg]) -> Iterator[Motion]:
+        """Yield checked chunks, or raise `MotionFailed`. A leg that had to change is replaced."""
         is_as_planned = True
-        for leg in planned:
+        for index, leg in enumerate(legs):
             made = yield from self._step(leg if is_as_planned else None)
             self.done.append(made)
+            legs[index] = made
             is_as_planned &= made.goal is leg.goal
 
     def _step(self, planned: Leg | None) -> Generator[Motion, None, Leg]:

@@ -58,7 +58,10 @@ def fault(frames: Array, known: int, person: Person, obstacles: Obstacles) -> st
             return "a limb would jerk"
         slips = np.linalg.norm(np.diff(joints[:, FEET, :2], axis=0), axis=-1).min(1)
         flies = np.hypot(*np.diff(frames[:, :2], axis=0).T) * FPS > RUNNING - 0.3
-        walks = (gaps.min(1) < MOST_GAP) & (frames[:, 2] - soles[:, 0, 0, 2] > 0.5 * person.rig.leg)
+        is_upright = frames[:, 2] - soles[..., 2].min((1, 2)) > 0.86 * person.rig.height(
+            Joint.PELVIS
+        )
+        walks = is_upright & (gaps.min(1) < MOST_GAP)  # whatever its contacts claim
         grounded = (down.max(1) > 0.5)[1:] | walks[1:] & ~flies
         if np.convolve(slips * grounded, np.ones(FPS)).max() > MOST_SLIDE:
             return "the feet would slide"

@@ -72,7 +72,10 @@ def _along(path: Path, limits: Array, first_yaw: float, pace: float, last_yaw: f
     work = 2 * push * metres  # v² changes by at most this, forwards and then backwards
     squared = np.minimum.accumulate(squared - work) + work
     speed = np.sqrt(np.maximum(np.minimum.accumulate((squared + work)[::-1])[::-1] - work, 0))
-    seconds = np.r_[0, np.cumsum(2 * np.diff(metres) / (speed[1:] + speed[:-1]))]
+    each = np.maximum(
+        2 * np.diff(metres) / (speed[1:] + speed[:-1]), np.abs(np.diff(yaw)) / TURN_RATE
+    )
+    seconds = np.r_[0, np.cumsum(each)]
     times = np.arange(0, seconds[-1] + 1 / FPS, 1 / FPS)
     return np.column_stack([np.interp(times, seconds, x) for x in (*path.points[:, :2].T, yaw)])
 

@@ -34,6 +34,7 @@ class Walker:
         self._look = np.pad(_looking(track), (HISTORY - 1, 0))
         self._origins = np.column_stack([np.tile(track[0, :2], (len(level), 1)), level])
         self._track = np.column_stack([(track[:, :2] - track[0, :2]) / self._scale, track[:, 2]])
+        self._track[:, 2] += 2 * np.pi * round((recent[-1, YAW] - track[0, 2]) / (2 * np.pi))
         self._history = recent.copy()
         self._history[:, :3] = (recent[:, :3] - self._origins[:HISTORY]) / self._scale
         self.done = 0  # frames made so far
