@@ -1,6 +1,5 @@
 """WalkNet: the next frames of a walk, in the canonical frame of the next waypoint."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -66,7 +65,7 @@ class WalkNet(nn.Module):
     summed: Tensor
     leak: Tensor
 
-    def __init__(self, width: int, depth: int, gaits: Iterable[int] = (0,)) -> None:
+    def __init__(self, width: int, depth: int) -> None:
         super().__init__()
         self.tokens, self.route = Standardiser(_TOKEN_WIDTH), Standardiser(4 * len(AHEAD))
         self.outputs = Standardiser(POSE_WIDTH)
@@ -79,14 +78,20 @@ class WalkNet(nn.Module):
             "summed", torch.isin(torch.arange(POSE_WIDTH), torch.tensor([0, 1, YAW]))
         )
         self.register_buffer("leak", _LEAK ** torch.arange(1.0, HORIZON + 1)[:, None])
-        self.gaits = list(gaits)  # those that are fit to use
+        self.gaits, self.running_gaits = [0], [0]  # those that are fit to use
 
     @staticmethod
     def load(path: Path) -> "WalkNet":
         """Read trained weights."""
-        return load_network(
-            path, lambda m: WalkNet(int(m["width"]), int(m["depth"]), map(int, m["gaits"].split()))
-        )
+
+        def build(metadata: dict[str, str]) -> WalkNet:
+            net = WalkNet(int(metadata["width"]), int(metadata["depth"]))
+            net.gaits, net.running_gaits = (
+                [int(gait) for gait in metadata[key].split()] for key in ("gaits", "running_gaits")
+            )
+            return net
+
+        return load_network(path, build)
 
     def forward(
         self, last: Tensor, tokens: Tensor, route: Tensor, gait: Tensor

@@ -15,11 +15,19 @@ from motion_synth_ros.training.trainer import Schedule, fit
 from motion_synth_ros.training.trans_task import trans_task
 from motion_synth_ros.training.walk_task import walk_task
 
-Recipe = tuple[Callable[[list[Clip], torch.device, int, int], Task], Schedule]
-RECIPES: dict[str, Recipe] = {
-    "pose-prior": (prior_task, Schedule(2_000_000, 256, 1.5e-3)),
-    "walknet": (walk_task, Schedule(4_000_000, 192, 1.5e-3)),
-    "transnet": (trans_task, Schedule(900_000, 48, 1.5e-3)),
+TASKS: dict[str, Callable[[list[Clip], torch.device, int, int], Task]] = {
+    "pose-prior": prior_task,
+    "walknet": walk_task,
+    "transnet": trans_task,
+}
+# The shipped weights are a GPU's. A CPU trains smaller networks, in under half an hour each.
+SCHEDULES = {
+    ("pose-prior", "cuda"): Schedule(120_000_000, 4096, 2e-3, 0.01),
+    ("walknet", "cuda"): Schedule(44_748_800, 1024, 1.5e-3),
+    ("transnet", "cuda"): Schedule(16_650_240, 512, 1.5e-3),
+    ("pose-prior", "cpu"): Schedule(2_000_000, 256, 1.5e-3),
+    ("walknet", "cpu"): Schedule(4_000_000, 192, 1.5e-3),
+    ("transnet", "cpu"): Schedule(900_000, 48, 1.5e-3),
 }
 
 
@@ -36,12 +44,12 @@ def train(
 
     A run that was interrupted goes on from its checkpoint beside `out`.
     """
-    if name not in RECIPES:
-        raise BadRequest(f"There is no network '{name}'; choose from: {', '.join(RECIPES)}.")
+    if name not in TASKS:
+        raise BadRequest(f"There is no network '{name}'; choose from: {', '.join(TASKS)}.")
     if samples is not None and samples < 1:
         raise BadRequest(f"Cannot train on {samples} samples; give a positive number.")
     where = pick_device(device)
-    make_task, schedule = RECIPES[name]
+    make_task, schedule = TASKS[name], SCHEDULES[name, where.type]
     schedule = replace(schedule, samples=samples or schedule.samples)
     clips = load_clips(mocap, held_out=False)
     torch.manual_seed(seed)

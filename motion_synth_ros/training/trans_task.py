@@ -24,7 +24,7 @@ from motion_synth_ros.training.tasks import (
     trajectory_loss,
 )
 
-NET_WIDTH, DEPTH = 128, 3
+SHAPES = {"cpu": (128, 3), "cuda": (192, 4)}  # width and depth
 _SLIDE = 20.0  # its weight in the loss
 _SWAP = 0.35  # chance that an arm, or the head, ends in the pose of another clip
 _PARTS = (
@@ -42,7 +42,8 @@ def trans_task(clips: list[Clip], device: torch.device, batch: int, seed: int) -
         torch.as_tensor(part, device=device) for part in (gaps.frames, gaps.first, gaps.last)
     )
     draw = drawer(gaps.weight, device)
-    net = TransNet(NET_WIDTH, DEPTH).to(device)
+    width, depth = SHAPES[device.type]
+    net = TransNet(width, depth).to(device)
     net.rest.copy_(torch.tensor(Body.default().rest()[1]))
     share = torch.linspace(0, 1, STEPS + 1, device=device)
     weights = channel_weights(device)
@@ -87,7 +88,7 @@ def trans_task(clips: list[Clip], device: torch.device, batch: int, seed: int) -
         slide = slide_loss(ours, real[..., CONTACTS])
         return trajectory_loss(error * weights) + _SLIDE * slide
 
-    return Task(net, net, loss, {"width": str(NET_WIDTH), "depth": str(DEPTH)})
+    return Task(net, net, loss, {"width": str(width), "depth": str(depth)})
 
 
 def _resample(frames: Tensor, first: Tensor, offsets: Tensor) -> Tensor:

@@ -1,6 +1,5 @@
 """Trains WalkNet on its own rollouts, so that it learns to recover from its errors."""
 
-import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -24,9 +23,9 @@ from motion_synth_ros.training.tasks import (
     slide_loss,
     trajectory_loss,
 )
-from motion_synth_ros.training.walks import collect_walks
+from motion_synth_ros.training.walks import GAITS, RUNNERS, WALKERS, collect_walks
 
-WIDTH, DEPTH = 128, 3
+SHAPES = {"cpu": (128, 3), "cuda": (192, 3)}  # width and depth
 _RESTART = 0.25  # chance that a row of the batch starts afresh from real frames
 _ASTRAY = 0.12  # metres from the real ankle, at which a rollout is out of step and restarts
 _FADE = 10.0  # frames in which an inherited error is to fade; at once would be a jump
@@ -42,7 +41,8 @@ def walk_task(clips: list[Clip], device: torch.device, batch: int, seed: int) ->
         for part in (walks.frames, walks.track, walks.gait, walks.weight > 0)
     )
     draw = drawer(walks.weight, device)
-    net = WalkNet(WIDTH, DEPTH).to(device)
+    width, depth = SHAPES[device.type]
+    net = WalkNet(width, depth).to(device)
     net.rest.copy_(torch.tensor(Body.default().rest()[1]))
     span = torch.arange(1 - HISTORY, HORIZON + 1, device=device)
     ahead, noise = torch.tensor(AHEAD, device=device), torch.tensor(_TRACK_NOISE, device=device)
@@ -86,9 +86,12 @@ def walk_task(clips: list[Clip], device: torch.device, batch: int, seed: int) ->
             astray.copy_((ours - theirs).abs().amax((1, 2)) > _ASTRAY)
         return total
 
-    known = np.unique(walks.gait[walks.weight > 0])
-    named = " ".join(map(str, known[known > 0] if known.any() else known))
-    return Task(net, net, loss, {"width": str(WIDTH), "depth": str(DEPTH), "gaits": named})
+    known = set(walks.gait[walks.weight > 0].tolist())
+    metadata = {"width": str(width), "depth": str(depth)}
+    for key, subjects in (("gaits", WALKERS), ("running_gaits", RUNNERS)):
+        offered = known & {GAITS.index(subject) + 1 for subject in subjects} or known
+        metadata[key] = " ".join(map(str, sorted(offered)))
+    return Task(net, net, loss, metadata)
 
 
 def _standardise(net: WalkNet, real: Tensor, waypoints: Tensor) -> None:

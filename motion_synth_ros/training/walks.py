@@ -23,6 +23,9 @@ GAITS = (
     "accad_Female1", "o3de_rin", "cmu_69", "cmu_16", "cmu_35", "cmu_07", "cmu_08", "cmu_91",
     "cmu_41", "cmu_40", "cmu_15", "cmu_144", "rocketbox_f", "rocketbox_m", "cmu_83",
 )  # fmt: skip
+# Those that people are given: upright, and sure-footed in turns. Only the runners ever ran.
+RUNNERS = ("accad_Female1", "o3de_rin", "cmu_16", "cmu_35")
+WALKERS = (*RUNNERS, "cmu_69", "cmu_07", "cmu_15", "rocketbox_f")
 _CATEGORIES = ("", "walk", "walk_turn", "walk_start_stop", "walk_side_back", "turn_in_place", "run")
 _TEMPOS = (0.87, 1.0, 1.13)
 _PIECE = 450  # frames; longer takes are cut, so that each piece is bent its own way
