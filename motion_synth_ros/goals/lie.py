@@ -104,7 +104,7 @@ def way_in(poser: Poser, berth: Berth, soft: frozenset[int]) -> list[tuple[Pose,
             wishes.append(Place(Joint.LEFT_KNEE + side, on.at(0.3, sign * 0.12, 0.35), 0.2))
             wishes.append(bend(Joint.LEFT_ANKLE, side, 0.25, 0, 0, 0.1))
             hand = _over(poser, on.at(-0.12 * size, sign * 0.29 * size), 0.07)
-            wishes += [Place(Joint.LEFT_WRIST + side, hand, 0.5), palm_down(on, side, 0.3, -0.7)]
+            wishes += [Place(Joint.LEFT_WRIST + side, hand, 0.5), palm_down(on, side, 0.1, -0.7)]
         ways.append((poser.solve(wishes, ways[-1][0], None, soft), travel))
     return ways
 

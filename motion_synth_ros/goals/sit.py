@@ -162,7 +162,7 @@ def resting_hands(poser: Poser, on: Station, ankles: Array, style: str) -> list[
         wishes.append(Place(Joint.LEFT_WRIST + side, place, 0.6))
         wishes.append(bend(Joint.LEFT_SHOULDER, side, -0.15, -0.25, -1.2, 0.05))
         if style == "propped":
-            wishes.append(palm_down(on, side, 0.3, -0.9))
+            wishes.append(palm_down(on, side, 0.1, -0.9))
         else:
             wishes.append(
                 palm_down(on, side, 0.25 - climb, 0.8 if style in ("lap", "forward") else 0.25)

@@ -8,7 +8,8 @@ from numba import njit
 
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.body.ik import Pushes
-from motion_synth_ros.body.rotations import dot, unit
+from motion_synth_ros.body.rig import FEET
+from motion_synth_ros.body.rotations import dot, rotate, unit
 from motion_synth_ros.body.skeleton import Joint
 from motion_synth_ros.body.spheres import COVER, Spheres
 from motion_synth_ros.scene.scene import Scene
@@ -24,6 +25,7 @@ _BULGE = np.isin(np.arange(len(Joint)), [Joint.PELVIS, Joint.LEFT_HIP, Joint.RIG
 _SELF_OVERLAP = 0.004  # metres by which a forearm or hand may press into the body
 _WINDOW = 10  # frames that share one look-up of the scene
 _TRUNK = [0, 1, 2, 3, 4, 5, 6, 9, 15]  # what forearms and hands keep out of
+_Found = tuple[Array, Array, Array, Array]  # frames, spheres, normals and depths
 
 
 @dataclass(frozen=True)
@@ -62,44 +64,58 @@ class Obstacles:
 
     def pushes(self, world: Array, joints: Array, reach: float = 0.0) -> Pushes:
         """The pushes on T poses from the scene, from the ground and from the body itself."""
-        bones, radii = self.spheres.bones, self.spheres.radii
         centres = np.ascontiguousarray(self.spheres.centres(world, joints))
+        found = (
+            self._from_scene(centres, joints, reach),
+            self._from_ground(centres, joints),
+            self._from_body(centres, world, reach),
+        )
+        frames, hit, normal, depth = (np.concatenate(column) for column in zip(*found))
+        pushes = Pushes(frames, self.spheres.bones[hit], centres[frames, hit], normal, depth)
+        return pushes[depth > -reach]
+
+    def _from_scene(self, centres: Array, joints: Array, reach: float) -> _Found:
         depths, normals = self.depths(centres, GIVE + _BULGE, reach)
         frames, hit = np.nonzero(depths > -reach)
-        points, depth, normal = (
-            centres[frames, hit],
-            depths[frames, hit],
-            unit(normals[frames, hit]),
-        )
+        depth, normal = depths[frames, hit], unit(normals[frames, hit])
         # A cloud has no inside. A thin arm that is past a surface goes back towards its owner.
-        home = unit(joints[frames, Joint.NECK] - points)
-        is_arm = (bones[hit] >= Joint.LEFT_ELBOW) & (depth > 0)
-        past = is_arm & (dot(home, normal)[:, 0] < -0.25) & (depth > radii[hit] / 2)
-        normal[past] *= -1
-        depth[past] = 2 * (radii[hit[past]] + MARGIN) - depth[past]
-        normal[is_arm] = unit(normal + 0.25 * home)[is_arm]
-        found = [(frames, hit, normal, depth)]
-
-        is_foot = np.isin(
-            bones, [Joint.LEFT_ANKLE, Joint.RIGHT_ANKLE, Joint.LEFT_FOOT, Joint.RIGHT_FOOT]
+        home, radii = (
+            unit(joints[frames, Joint.NECK] - centres[frames, hit]),
+            self.spheres.radii[hit],
         )
+        is_arm = (self.spheres.bones[hit] >= Joint.LEFT_ELBOW) & (depth > 0)
+        past = is_arm & (dot(home, normal)[:, 0] < -0.25) & (depth > radii / 2)
+        normal[past] *= -1
+        depth[past] = 2 * (radii[past] + MARGIN) - depth[past]
+        normal[is_arm] = unit(normal + 0.25 * home)[is_arm]
+        return frames, hit, normal, depth
+
+    def _from_ground(self, centres: Array, joints: Array) -> _Found:
+        """The feet are left to the foot lock."""
+        bones, radii = self.spheres.bones, self.spheres.radii
         floor = self.scene.ground(joints[:, Joint.PELVIS, :2])[:, None]
-        frames, hit = np.nonzero((centres[..., 2] - radii < floor + 0.04) & ~is_foot)
+        frames, hit = np.nonzero((centres[..., 2] - radii < floor + 0.04) & ~np.isin(bones, FEET))
         points = centres[frames, hit]
         depth = self.scene.ground(points[:, :2]) + radii[hit] - points[:, 2]
-        depth -= 0.005 + 2 * _BULGE[bones[hit]]
-        found.append((frames, hit, np.tile([0.0, 0.0, 1.0], (len(hit), 1)), depth))
+        up = np.tile([0.0, 0.0, 1.0], (len(hit), 1))
+        return frames, hit, up, depth - 0.005 - 2 * _BULGE[bones[hit]]
 
+    def _from_body(self, centres: Array, world: Array, reach: float) -> _Found:
+        bones = self.spheres.bones
         arms, trunk = (
             np.flatnonzero(bones >= Joint.LEFT_ELBOW),
             np.flatnonzero(np.isin(bones, _TRUNK)),
         )
-        depths, normals = _meet_self(centres, radii, arms, trunk)
-        frames, hit = np.nonzero(depths - _SELF_OVERLAP > -reach)
-        found.append((frames, arms[hit], normals[frames, hit], depths[frames, hit] - _SELF_OVERLAP))
-
-        frames, hit, normal, depth = (np.concatenate(column) for column in zip(*found))
-        return Pushes(frames, bones[hit], centres[frames, hit], normal, depth)[depth > -reach]
+        depths, nearest = _meet_self(centres, self.spheres.radii, arms, trunk)
+        frames, arm = np.nonzero(depths - _SELF_OVERLAP > -reach)
+        hit, other, depth = arms[arm], nearest[frames, arm], depths[frames, arm] - _SELF_OVERLAP
+        # Deep inside, the nearest way out differs from finger to finger, and would tear the hand
+        # apart. All of it leaves the same way: by the front, and towards its own side.
+        way_out = np.where(bones[hit, None] % 2, [-0.5, 0.0, 1.0], [0.5, 0.0, 1.0])
+        bias = (
+            rotate(world[frames, bones[other]], way_out) * np.maximum(depth / 0.015 - 1, 0)[:, None]
+        )
+        return frames, hit, unit(unit(centres[frames, hit] - centres[frames, other]) + bias), depth
 
 
 @njit(cache=True, nogil=True, fastmath={"contract", "reassoc"})
@@ -146,7 +162,7 @@ def _meet(
 @njit(cache=True, nogil=True)
 def _meet_self(centres: Array, radii: Array, arms: Array, trunk: Array) -> tuple[Array, Array]:
     depths = np.full((len(centres), len(arms)), -1.0)
-    normals = np.zeros((len(centres), len(arms), 3))
+    nearest = np.zeros((len(centres), len(arms)), np.int64)
     for frame in range(len(centres)):
         at = centres[frame]
         for k, a in enumerate(arms):
@@ -155,5 +171,5 @@ def _meet_self(centres: Array, radii: Array, arms: Array, trunk: Array) -> tuple
                 distance = np.sqrt(dx * dx + dy * dy + dz * dz) + 1e-9
                 if radii[a] + radii[t] - distance > depths[frame, k]:
                     depths[frame, k] = radii[a] + radii[t] - distance
-                    normals[frame, k] = dx / distance, dy / distance, dz / distance
-    return depths, normals
+                    nearest[frame, k] = t
+    return depths, nearest

@@ -22,8 +22,9 @@ from motion_synth_ros.motion.track import ease
 _ROUNDS = 5
 _CLEAR = 0.007  # metres; a smaller push is within the margin that the spheres keep
 _BUMP = 5.0  # frames: the width of a change
-_SLACK = 0.004  # metres that a push may stay unmet at the price of a usual change
+_SLACK = 0.008  # metres that a push may stay unmet at the price of a usual change
 _LONGEST_PUSH = 0.06  # metres in one round
+_LONGEST_TURN = 0.2  # radians in one round; pushes that conflict would ask for far more
 _MOST_PUSHES = 240
 _LEGS = np.isin(np.arange(len(Joint)), [1, 2, 4, 5, 7, 8, 10, 11])
 _IS_RIGHT = np.isin(np.arange(len(Joint)), [2, 5, 8, 11]).astype(int)
@@ -67,6 +68,7 @@ def dodge(frames: Array, rig: Rig, obstacles: Obstacles, fixed: int, anchored: b
         body, *feet = (bumps[..., k] * sizes @ row for k, row in enumerate(rows))
 
         body *= _MOBILITY
+        body *= _LONGEST_TURN / max(np.abs(body[:, 3:]).max(), _LONGEST_TURN)
         local = rotations(frames) @ from_axis_angle(body[:, 3:].reshape(-1, POSED, 3))
         steps = _ANKLE * np.stack(feet, 1)
         steps[..., 2] = np.maximum(steps[..., 2] * swing, 0)
