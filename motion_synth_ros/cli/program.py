@@ -1,5 +1,6 @@
 """Picks the command, and turns a refusal into one line and an exit status."""
 
+import os
 import sys
 from collections.abc import Sequence
 from typing import Any
@@ -26,11 +27,22 @@ _COMMANDS: dict[str, Any] = {
     "bench": Bench,
 }
 _INTERRUPTED = 130  # the shell's status for Ctrl-C
+_BROKEN_PIPE = 141  # and for a reader, such as head, that has left
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command. Returns 0, or 1 after a refusal; a misused flag exits with 2."""
-    arguments = sys.argv[1:] if arguments is None else arguments
+    try:
+        try:
+            return _run(sys.argv[1:] if arguments is None else arguments)
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes at exit
+        return _BROKEN_PIPE
+
+
+def _run(arguments: Sequence[str]) -> int:
     command = tyro.extras.subcommand_cli_from_dict(
         _COMMANDS,
         prog="motion-synth",
