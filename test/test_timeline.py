@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.spatial.transform import Rotation, Slerp
 
 from motion_synth_ros.motion.motion import FPS, Motion
 from motion_synth_ros.world.clock import FrameClock, frame_at, time_of
@@ -50,6 +53,24 @@ def test_between_frames_the_person_turns_the_short_way():
     assert instant.motion.trans[0] == pytest.approx([0.01, 0, 0])
     assert instant.motion.poses[0, 2] == pytest.approx(3.0 + (2 * np.pi - 6) / 4, abs=1e-5)
     assert instant.velocity == pytest.approx([0.04 * FPS, 0, 0])
+
+
+@pytest.mark.parametrize("spread", [0, 1e-9, 1e-4, 0.1, 3])
+def test_every_joint_turns_at_a_steady_rate(spread):
+    rng = np.random.default_rng(0)
+    poses = rng.normal(0, 2, 72) * (np.arange(72) > 5) + rng.normal(0, spread, (2, 72))
+    found = timeline_of(replace(along_x([0, 0]), poses=poses)).at(0.3).motion.poses.reshape(24, 3)
+    for joint, ends in zip(found, poses.reshape(2, 24, 3).swapaxes(0, 1)):
+        expected = Slerp([0, 1], Rotation.from_rotvec(ends))(0.3)
+        assert (expected.inv() * Rotation.from_rotvec(joint)).magnitude() < 1e-9
+
+
+def test_a_person_moves_evenly_from_one_piece_into_the_next_and_rests_outside_them():
+    timeline = timeline_of(along_x([0, 0.1]), first=10)
+    timeline.apply(Revision("a", 2, 13, along_x([0.3, 0.4])))
+    instants = [timeline.at(frame) for frame in (5.5, 10.5, 11.5, 12.5, 13.5, 14.5)]
+    assert [i.motion.trans[0, 0] for i in instants] == pytest.approx([0, 0.05, 0.1, 0.2, 0.35, 0.4])
+    assert [i.velocity[0] / FPS for i in instants] == pytest.approx([0, 0.1, 0, 0.2, 0.1, 0])
 
 
 def test_a_person_who_is_put_elsewhere_does_not_fly_there():

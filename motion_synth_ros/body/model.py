@@ -49,6 +49,25 @@ def _blend(
             out[frame, vertex, 0], out[frame, vertex, 1], out[frame, vertex, 2] = a, b, c
 
 
+@numba.njit(cache=True, nogil=True)
+def _chain(local: Array, rest: Array, pelvis: Array) -> tuple[Array, Array]:
+    """`forward_kinematics` of one pose, for which NumPy's calls cost far more than the sums."""
+    world, joints = np.zeros((JOINTS, 3, 3)), np.empty((JOINTS, 3))
+    for i in range(3):
+        joints[0, i] = pelvis[i]
+        for k in range(3):
+            world[0, i, k] = local[0, i, k]
+    for joint in range(1, JOINTS):
+        parent = PARENTS[joint]
+        for i in range(3):
+            joints[joint, i] = joints[parent, i]
+            for k in range(3):
+                joints[joint, i] += world[parent, i, k] * (rest[joint, k] - rest[parent, k])
+                for j in range(3):
+                    world[joint, i, j] += world[parent, i, k] * local[joint, k, j]
+    return world, joints
+
+
 class Body:
     """A body in SMPL's format: V vertices, 24 joints and ten betas."""
 
@@ -141,7 +160,9 @@ class Body:
             )
         rest = self._shape("joints", betas)
         local = from_axis_angle(pose.reshape(*pose.shape[:-1], JOINTS, 3))
-        world, joints = forward_kinematics(local, rest, trans + rest[..., 0, :])
+        is_one = namespace(pose) is np and pose.ndim == trans.ndim == betas.ndim == 1
+        chain = _chain if is_one else forward_kinematics
+        world, joints = chain(local, rest, trans + rest[..., 0, :])
         if world.shape[:-1] != joints.shape:  # one pose for several places or shapes
             world = namespace(world).broadcast_to(world, (*joints.shape, 3))
         return world, joints

@@ -19,10 +19,19 @@ ROD_ENDS = np.array(
 ROD_RADII = np.full(_RODS, np.hypot(HALF_SIZES[1], _STRIP))
 
 
+def _in_box_frame(box: Box, points: AnyArray) -> AnyArray:
+    return (points - like(box.centre, points)) @ like(box.rotation.copy(), points)
+
+
+def in_box(box: Box, points: AnyArray) -> AnyArray:
+    """Return bool (N,): which points (N, 3) a box fills."""
+    return (abs(_in_box_frame(box, points)) < like(box.half_sizes, points)).all(1)
+
+
 def nearest_on_box(box: Box, points: AnyArray) -> Nearest:
     """The exact signed distance of points (N, 3), differentiable in them, and the way out."""
     xp, rotation = namespace(points), like(box.rotation.copy(), points)
-    local = (points - like(box.centre, points)) @ rotation
+    local = _in_box_frame(box, points)
     signs = 1 - 2 * like(local < 0, points)
     excess = signs * local - like(box.half_sizes, points)
     fixed = excess if xp is np else excess.detach()

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from motion_synth_ros.arrays import AnyArray, Array, namespace
-from motion_synth_ros.body.rotations import blend, from_axis_angle, to_axis_angle
 from motion_synth_ros.body.skeleton import Joint
 from motion_synth_ros.errors import BadRequest, UnknownPerson, WrongBody
 from motion_synth_ros.motion.carried import Box, boxes
 from motion_synth_ros.motion.motion import FPS
-from motion_synth_ros.occupancy.boxes import box_voxels, nearest_on_box
+from motion_synth_ros.occupancy.between import State, state_at
+from motion_synth_ros.occupancy.boxes import box_voxels, in_box, nearest_on_box
 from motion_synth_ros.occupancy.checks import numbers
 from motion_synth_ros.occupancy.encounter import Encounter, Person
 from motion_synth_ros.occupancy.occupancy import Occupancy
@@ -52,26 +52,6 @@ class TrajectoryCheck:
     revisions: dict[str, int]  # of each person's trajectory, by name
 
 
-class _State(NamedTuple):
-    pose: Array
-    trans: Array
-    betas: Array
-    holding: int
-
-
-def _state(person: Person, time: float) -> _State:
-    """A person at a time. Between two frames, the hands hold what they hold in either."""
-    motion = person.motion
-    whole, share = divmod(min(max((time - person.start) * FPS, 0), len(motion) - 1), 1)
-    pose, trans = motion.poses[int(whole) : int(whole) + 2], motion.trans[int(whole) :]
-    if not share:
-        return _State(pose[0], trans[0], motion.betas, int(motion.holding[int(whole)]))
-    before, after = from_axis_angle(pose.reshape(2, -1, 3).astype(float))
-    turned = to_axis_angle(blend(before, after, np.array(share))).ravel()
-    holding = int(motion.holding[int(whole)]) | int(motion.holding[int(whole) + 1])
-    return _State(turned, trans[0] + share * (trans[1] - trans[0]), motion.betas, holding)
-
-
 class Crowd:
     """People on one clock, with what they carry.
 
@@ -103,10 +83,12 @@ class Crowd:
         inside = namespace(points).zeros_like(points[:, 0], dtype=bool)
         for state in self._states(time):
             near = self._from_pelvis(points, state) < _REACH
-            if near.any():
-                inside[near] |= self.occupancy.contains(points[near], *state[:3])
-                for box in self._boxes(state):
-                    inside[near] |= nearest_on_box(box, points[near]).distance < 0
+            if not near.any():
+                continue
+            near = slice(None) if near.all() else near  # a view, where a mask would copy
+            inside[near] |= self.occupancy.contains(points[near], *state[:3])
+            for box in self._boxes(state):
+                inside[near] |= in_box(box, points[near])
         return inside
 
     def nearest(self, points: AnyArray, time: float = 0.0) -> NearestPerson:
@@ -167,15 +149,15 @@ class Crowd:
             np.minimum(clearance, own.reshape(clearance.shape), out=clearance)
         return clearance
 
-    def _states(self, time: float) -> list[_State]:
+    def _states(self, time: float) -> list[State]:
         if not np.isfinite(time):
             raise BadRequest(f"The time is {time}; give a finite number of seconds.")
-        return [_state(person, time) for person in self.people]
+        return [state_at(person.motion, (time - person.start) * FPS) for person in self.people]
 
-    def _boxes(self, state: _State) -> list[Box]:
+    def _boxes(self, state: State) -> list[Box]:
         return boxes(*self.occupancy.body.bones(*state[:3]), state.holding) if state.holding else []
 
-    def _from_pelvis(self, points: AnyArray, state: _State) -> AnyArray:
-        pelvis = state.trans + self.occupancy.body.rest_joints(state.betas)[Joint.PELVIS]
+    def _from_pelvis(self, points: AnyArray, state: State) -> AnyArray:
+        pelvis = state.trans + self.occupancy.body.rest(state.betas)[1][Joint.PELVIS]
         x, y, z = pelvis.tolist()
         return ((points[:, 0] - x) ** 2 + (points[:, 1] - y) ** 2 + (points[:, 2] - z) ** 2) ** 0.5

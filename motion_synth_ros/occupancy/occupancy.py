@@ -111,6 +111,8 @@ class Occupancy:
         )
         points, trans = alike(points, trans)  # a NumPy pose stays so: a CPU poses one body sooner
         leads = [tuple(points.shape[:-2]), *(tuple(a.shape[:-1]) for a in (pose, trans, betas))]
+        if points.ndim == 2 and not any(leads):  # one pose, as a planner asks: no time on batches
+            return self._returned(points, query(points - trans, pose, betas))
         try:
             batch = np.broadcast_shapes(*leads)
         except ValueError as error:
@@ -124,11 +126,14 @@ class Occupancy:
             namespace(a).broadcast_to(a, (*batch, a.shape[-1])) for a in (pose, trans, betas)
         )
         rows = [query(points[i] - trans[i], pose[i], betas[i]) for i in np.ndindex(*batch)]
-        if xp is np and self._device is not None:
-            rows = [tuple(answer.cpu().numpy() for answer in row) for row in rows]
-        if not batch:
-            return list(rows[0])
-        return [xp.stack(column).reshape(*batch, *column[0].shape) for column in zip(*rows)]
+        columns = zip(*(self._returned(points, row) for row in rows))
+        return [xp.stack(column).reshape(*batch, *column[0].shape) for column in columns]
+
+    def _returned(self, points: AnyArray, answers: tuple[Any, ...]) -> list[AnyArray]:
+        """Answers about NumPy points are NumPy arrays, wherever they were worked out."""
+        if namespace(points) is np and self._device is not None:
+            return [answer.cpu().numpy() for answer in answers]
+        return list(answers)
 
     def _posed(
         self, points: AnyArray, pose: AnyArray, betas: AnyArray, with_rest: bool = False
@@ -149,7 +154,8 @@ class Occupancy:
     def _contains(self, points: AnyArray, pose: AnyArray, betas: AnyArray) -> tuple[AnyArray]:
         points, _, _, vertices = self._posed(points, pose, betas)
         if namespace(points) is np:
-            return (exact.contains(vertices, self.body.faces, points),)
+            vertices = numbers(vertices, "vertices", 3)  # the rest has been checked
+            return (exact.inside(vertices, self.body.faces, np.ascontiguousarray(points)),)
         from motion_synth_ros.occupancy import tensors
 
         if points.is_cuda:

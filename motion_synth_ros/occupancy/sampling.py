@@ -16,9 +16,14 @@ def on_surface(rng: np.random.Generator, vertices: Array, faces: Array, count: i
     return np.asarray((rng.dirichlet(np.ones(3), count)[..., None] * chosen).sum(1))
 
 
+def in_padded_box(rng: np.random.Generator, vertices: Array, count: int) -> Array:
+    """Return points (count, 3) spread evenly over the padded box around a mesh."""
+    low, high = vertices.min(0), vertices.max(0)
+    pad = PADDING * (high - low)
+    return rng.uniform(low - pad, high + pad, (count, 3))
+
+
 def leap_points(rng: np.random.Generator, vertices: Array, faces: Array, count: int) -> Array:
     """Return the paper's sample (count, 3): half near the skin, half anywhere in a padded box."""
     near = on_surface(rng, vertices, faces, count // 2) + rng.normal(0, NEAR, (count // 2, 3))
-    low, high = vertices.min(0), vertices.max(0)
-    pad = PADDING * (high - low)
-    return np.concatenate([near, rng.uniform(low - pad, high + pad, (count - len(near), 3))])
+    return np.concatenate([near, in_padded_box(rng, vertices, count - len(near))])

@@ -3,6 +3,7 @@ number passes through here.
 """
 
 import array
+import math
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -38,7 +39,7 @@ def packed(values: ArrayLike, code: str = "f") -> "array.array[Any]":
 def rows(field: Any, name: str, *shape: int) -> Array:
     """A flat field as finite float64 rows of a shape."""
     values = np.asarray(field, np.float64)
-    if values.size % np.prod(shape):
+    if values.size % math.prod(shape):
         size = " x ".join(map(str, shape))
         raise BadRequest(f"`{name}` has {values.size} numbers; give a multiple of {size}.")
     if not np.isfinite(values).all():

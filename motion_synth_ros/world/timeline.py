@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from motion_synth_ros.arrays import Array
-from motion_synth_ros.body.rotations import blend, from_axis_angle, to_axis_angle
 from motion_synth_ros.motion.motion import FPS, Motion
+from motion_synth_ros.occupancy.between import state_at
 
 HISTORY = 120 * FPS  # frames of the past that are kept, for late queries
 _CONTEXT = 15 * FPS  # frames looked at on each side of a cut: longer than any transition
@@ -112,18 +112,34 @@ class Timeline:
 
     def at(self, frame: float) -> Instant:
         """The person at a frame and its fraction."""
+        piece, index, share = self._around(frame)
+        state, after = state_at(piece, index + share), min(index + 1, len(piece) - 1)
+        joints = piece.joints[index : index + 1]
+        between = replace(
+            piece,
+            poses=state.pose[None],
+            trans=state.trans[None],
+            joints=joints + share * (piece.joints[after] - joints),
+            actions=piece.actions[index : index + 1],
+            holding=np.array([state.holding], np.uint8),
+        )
+        return Instant(between, (piece.trans[after] - piece.trans[index]) * FPS)
+
+    def _around(self, frame: float) -> tuple[Motion, int, float]:
+        """A motion, its frame that plays at `frame`, and the share of the way to its next one.
+
+        It has no next frame where the person holds still for good, or is put somewhere else.
+        """
         whole = math.floor(frame + _ON_A_FRAME)
-        pair, share = self.frames(whole, whole + 2), max(frame - whole, 0.0)
-        if len(_leaps(pair)):
-            return Instant(pair[:1], np.zeros(3))
-        poses, step = pair.poses[:1], np.diff(pair.trans, axis=0)
-        if share > _ON_A_FRAME and (poses != pair.poses[1]).any():
-            before, after = from_axis_angle(pair.poses.reshape(2, -1, 3).astype(float))
-            poses = to_axis_angle(blend(before, after, np.array(share))).reshape(1, -1)
-        trans = pair.trans[:1] + share * step
-        joints = pair.joints[:1] + share * np.diff(pair.joints, axis=0)
-        between = replace(pair[:1], poses=poses, trans=trans, joints=joints)
-        return Instant(between, step[0] * FPS)
+        which = self._piece_at(whole)
+        piece, index = self._pieces[which], whole - self._firsts[which]
+        if whole >= self.end - 1:
+            return piece, len(piece) - 1, 0.0
+        if not 0 <= index < len(piece) - 1:
+            piece, index = self.frames(whole, whole + 2), 0
+        if math.dist(*piece.trans[index : index + 2].tolist()) > _LEAP:
+            return piece[index : index + 1], 0, 0.0
+        return piece, index, frame - whole if frame - whole > _ON_A_FRAME else 0.0
 
     def _piece_at(self, frame: float) -> int:
         return max(bisect_right(self._firsts, frame) - 1, 0)
