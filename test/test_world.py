@@ -3,7 +3,9 @@ import pytest
 
 from motion_synth_ros import Synthesizer
 from motion_synth_ros.errors import BadRequest, MotionFailed, NoPlace, NoScene, UnknownObject
+from motion_synth_ros.goals.performance import Performance
 from motion_synth_ros.goals.request import Request
+from motion_synth_ros.motion.engine import Rejected
 from motion_synth_ros.motion.motion import FPS
 from motion_synth_ros.scene.demo import START, demo_scene
 from motion_synth_ros.world.clock import FrameClock, time_of
@@ -133,6 +135,24 @@ def test_a_start_time_is_kept(rig):
     rig.play("go to the sofa", start=START)
     assert rig.play("go to the bed", not_before=2000).first == 2000
     rig.assert_seamless()
+
+
+def test_the_seat_that_is_claimed_is_the_one_that_a_failed_step_moves_to(rig, monkeypatch):
+    errand = rig.finish(rig.world.begin(Order(Request("sit on the sofa", start=START))))
+    planned, person = errand.plan.legs[0], rig.world.people["human"]
+    claimed, draw = person.seat, Performance._draw
+
+    def never_at_the_planned_place(self, leg, place, number):
+        if np.linalg.norm(leg.keypoints.positions - planned.keypoints.positions) < 0.5:
+            raise Rejected("the seat is blocked")
+        return draw(self, leg, place, number)
+
+    monkeypatch.setattr(Performance, "_draw", never_at_the_planned_place)
+    errand.chunks = errand.synthesizer.stream(errand.plan)
+    rig.finish(rig.world.stream(errand))
+    pelvis = rig.everything().joints[-1, 0]
+    assert errand.error is None
+    assert np.linalg.norm(person.seat - pelvis) < 0.1 < np.linalg.norm(claimed - pelvis)
 
 
 def test_a_seat_is_not_given_twice(rig):

@@ -63,7 +63,9 @@ class Desk:
 
     def _stream(self, errand: Errand) -> Job[None]:
         self._display.show(errand)
-        yield from self.world.stream(errand)
+        for _ in self.world.stream(errand):
+            yield
+            self._display.follow(errand)
 
     def _after_jump(self) -> None:
         self.clock.now()

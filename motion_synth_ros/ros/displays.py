@@ -1,5 +1,7 @@
 """What the synthesizer shows in RViz: the scene by label, and each goal's path and keypoints."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 from nav_msgs.msg import Path
 from sensor_msgs.msg import PointCloud2
@@ -13,6 +15,9 @@ from motion_synth_ros.scene.labels import is_furniture
 from motion_synth_ros.scene.scene import Scene
 from motion_synth_ros.viewer import colours
 from motion_synth_ros.world.errand import Errand
+
+if TYPE_CHECKING:
+    from motion_synth_ros.goals.legs import Leg
 
 _MOST_POINTS = 500_000  # RViz stays fluid, and the message under 8 MB
 _CEILING = 2.0  # metres over the ground from which lintels and ceilings would hide the room
@@ -74,12 +79,26 @@ class GoalDisplay:
         self._path = node.create_publisher(Path, "path", LATCHED)
         self._keypoints = node.create_publisher(MarkerArray, "keypoints", LATCHED)
         self._markers: dict[str, Marker] = {}
+        self._shown: dict[str, tuple[Errand, list[Leg]]] = {}
+        self._newest: Errand | None = None
 
     def show(self, errand: Errand) -> None:
         """Show an errand in place of its person's last."""
-        legs, frame_id = errand.plan.legs, self._node.settings.frame_id
-        routes = [leg.path for leg in legs if leg.path is not None]
-        self._path.publish(convert.path(routes, convert.header(self._node.now(), frame_id)))
+        self._newest = errand
+        self._draw(errand)
+
+    def follow(self, errand: Errand) -> None:
+        """Show an errand anew if a step has changed its site or route since it was drawn."""
+        shown, legs = self._shown[errand.human_id]
+        if shown is errand and any(old is not new for old, new in zip(legs, errand.plan.legs)):
+            self._draw(errand)
+
+    def _draw(self, errand: Errand) -> None:
+        legs, frame_id = list(errand.plan.legs), self._node.settings.frame_id
+        self._shown[errand.human_id] = (errand, legs)
+        if errand is self._newest:
+            routes = [leg.path for leg in legs if leg.path is not None]
+            self._path.publish(convert.path(routes, convert.header(self._node.now(), frame_id)))
         dots = marker(frame_id, errand.human_id, Marker.SPHERE_LIST, _KEYPOINT, colours.ROUTE)
         places = [place for leg in legs if leg.keypoints for place in leg.keypoints.positions]
         dots.points = [convert.point(place) for place in places]

@@ -181,7 +181,8 @@ class World:
             return
         if chunk is None:  # one held frame tells the followers that nothing more will come
             errand.chunks, chunk = None, after[-1:]
-        self._play(errand, max(end, self._soonest()), chunk)
+        person = self._play(errand, max(end, self._soonest()), chunk)
+        person.seat = seating.final_seat(errand.plan)  # a step may have moved to another site
 
     def _end_early(self, errand: Errand, first: int, rest: Motion, error: Exception) -> None:
         errand.error, errand.chunks = error, None
