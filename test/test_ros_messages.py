@@ -1,5 +1,6 @@
 import re
 import struct
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,11 +15,11 @@ from rclpy.serialization import deserialize_message, serialize_message
 from sensor_msgs.msg import PointCloud2, PointField
 from visualization_msgs.msg import MarkerArray
 
-from motion_synth_ros import Body, Motion, msg
+from motion_synth_ros import Body, Joint, Motion, msg
 from motion_synth_ros.errors import BadRequest, BadScene, Code, WrongBody
 from motion_synth_ros.ros import convert
 from motion_synth_ros.ros.clouds import read_cloud, write_cloud
-from motion_synth_ros.ros.mesh_marker import MeshMarker
+from motion_synth_ros.ros.mesh_marker import MeshMarker, erased
 from motion_synth_ros.world.timeline import Revision
 
 ROOT = Path(__file__).parents[1]
@@ -128,7 +129,7 @@ def test_a_damaged_cloud_is_refused_with_its_cause(damage, cause):
 def test_the_marker_is_the_posed_body():
     body, motion = Body.default(), some_motion()
     data = MeshMarker(body, "map").serialised("ann", motion)
-    (marker,) = deserialize_message(data, MarkerArray).markers
+    marker = deserialize_message(data, MarkerArray).markers[0]
     assert len(data) < 500_000 and (marker.ns, marker.type) == ("ann", marker.TRIANGLE_LIST)
     corners = np.array([convert.xyz(p) for p in marker.points]) + convert.xyz(marker.pose.position)
     drawn = trimesh.Trimesh(corners, np.arange(len(corners)).reshape(-1, 3))
@@ -137,3 +138,20 @@ def test_the_marker_is_the_posed_body():
     )
     assert drawn.volume == pytest.approx(skin.volume, rel=0.08)
     assert np.abs(drawn.bounds - skin.bounds).max() < 0.03
+
+
+@pytest.mark.parametrize("holding", [0, 1, 2, 3])
+def test_a_box_is_drawn_in_each_hand_that_holds_and_deleted_from_the_other(holding):
+    body, motion = Body.default(), some_motion()[:1]
+    motion = replace(motion, holding=np.array([holding], np.uint8))
+    data = MeshMarker(body, "map").serialised("ann", motion)
+    drawn = deserialize_message(data, MarkerArray).markers
+    turns, joints = body.bones(motion.poses[0], motion.trans[0], motion.betas)
+    for cube, hand, bit in zip(drawn[1:], (Joint.LEFT_HAND, Joint.RIGHT_HAND), (1, 2), strict=True):
+        assert cube.action == (cube.ADD if holding & bit else cube.DELETE)
+        if holding & bit:
+            assert np.linalg.norm(convert.xyz(cube.pose.position) - joints[hand]) < 0.07
+            assert convert.rotations([cube.pose.orientation])[0] == pytest.approx(turns[hand])
+            assert convert.xyz(cube.scale) == pytest.approx([0.17, 0.024, 0.12])
+    names = {(marker.ns, marker.id) for marker in drawn}
+    assert len(names) == 3 and names == {(m.ns, m.id) for m in erased("ann").markers}

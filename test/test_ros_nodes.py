@@ -116,6 +116,33 @@ def test_rviz_gets_the_body_path_keypoints_and_scene_while_the_clock_is_paused(r
     assert np.linalg.norm(voxels - pelvis, axis=1).min() < 0.05
 
 
+def test_a_carried_box_is_drawn_and_occupies_space_until_it_is_put_down(ros):
+    text = "pick something up from the coffee table, then put it down on the desk"
+    errand = revision_of(ros.synthesize(text, start=ros.place(*START)).trajectory)
+    held = np.flatnonzero(errand.motion.holding)
+
+    def cubes_at(index):
+        frame = state_at(ros, errand.first + index)[0]
+        ros.set_clock(frame)
+        pelvis = errand.motion.joints[min(frame - errand.first, len(errand.motion) - 1), 0]
+
+        def is_current(message):
+            skin = message.markers[0]
+            return skin.ns == "human" and np.allclose(convert.xyz(skin.pose.position), pelvis)
+
+        markers = ros.first(MarkerArray, "markers", where=is_current).markers
+        return frame, [m for m in markers if m.type == m.CUBE and m.action == m.ADD]
+
+    frame, (cube,) = cubes_at(int(np.median(held)))
+    axes, centre = convert.rotations([cube.pose.orientation])[0], convert.xyz(cube.pose.position)
+    outward = axes[:, 0] * (1 if cube.id == Joint.LEFT_HAND else -1)  # past the fingertips
+    points = [centre + (cube.scale.x / 2 + step) * outward for step in (-0.005, 0.005)]
+    answer = ros.query(points, time_of(frame), human_ids=["human"], with_distance=True)
+    assert list(answer.occupied) == [1, 0]
+    assert list(answer.distance) == pytest.approx([-0.005, 0.005], abs=1e-4)
+    assert not cubes_at(int(held[-1]) + 2)[1]
+
+
 @pytest.mark.parametrize("method", ["", "leap"])
 def test_occupancy_follows_the_time_asked_about(ros, walk, method):
     ends, last = walk.motion.joints[[0, -1], Joint.SPINE1], walk.first + len(walk.motion)

@@ -6,13 +6,13 @@ from typing import NoReturn
 from geometry_msgs.msg import Transform, TransformStamped
 from scipy.spatial.transform import Rotation
 from tf2_msgs.msg import TFMessage
-from visualization_msgs.msg import Marker, MarkerArray
+from visualization_msgs.msg import MarkerArray
 
 from motion_synth_ros import msg
 from motion_synth_ros.body.skeleton import UPRIGHT, Joint
 from motion_synth_ros.motion.motion import FPS
 from motion_synth_ros.ros import convert
-from motion_synth_ros.ros.mesh_marker import MeshMarker
+from motion_synth_ros.ros.mesh_marker import MeshMarker, erased
 from motion_synth_ros.ros.node import MotionNode, run
 from motion_synth_ros.ros.timelines import Follower
 from motion_synth_ros.world.clock import frame_at
@@ -62,7 +62,7 @@ class PlayerNode(MotionNode):
         timelines, frame, now = self._follower.timelines, frame_at(self.now()), time.monotonic()
         for human_id in set(self._drawn) - set(timelines):
             del self._drawn[human_id]
-            self._markers.publish(MarkerArray(markers=[Marker(ns=human_id, action=Marker.DELETE)]))
+            self._markers.publish(erased(human_id))
         if not self._markers.get_subscription_count():
             return
         due = []
