@@ -1,6 +1,7 @@
 """`./run` and the two ways to launch, as a user types them."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -15,6 +16,10 @@ import live
 from PIL import Image
 
 from motion_synth_ros import Motion, msg
+from motion_synth_ros.errors import Code
+from motion_synth_ros.evaluation.bench import ros_bench
+from motion_synth_ros.networks import ASSETS
+from motion_synth_ros.ros.client import Refused
 from motion_synth_ros.ros.demo import keep_to_this_machine
 
 RUN = str(Path(__file__).parents[1] / "run")
@@ -48,6 +53,8 @@ def test_messages_and_the_two_followers_do_not_load_torch():
         ("colour:=red", "choose from"),
         ("demo:=maybe", "true or false"),
         ("scene:=nowhere.ply", "no file"),
+        ("weights:=nowhere", "no file or folder"),
+        ("leap_weights:=nowhere", "no file or folder"),
         ("demo", "name:=value"),
         ("method:=guess", "exact, leap"),
         ("namespace:=a b", "namespace"),
@@ -83,6 +90,22 @@ def test_the_demo_shows_a_person_and_ctrl_c_ends_everything(command, tmp_path):
         os.killpg(launch.pid, 0)
     assert states.header.frame_id == "world"
     assert launch.returncode == 0 and "Traceback" not in log.read_text()
+
+
+def test_the_nodes_read_the_weights_that_they_are_given(tmp_path):
+    own = shutil.copy(ASSETS / "leap.safetensors", tmp_path / "walknet.safetensors")
+    other = shutil.copy(ASSETS / "walknet.safetensors", tmp_path / "other.safetensors")
+    with live.nodes(demo="true", weights=str(tmp_path), leap_weights=str(other)) as ros:
+        ros.wait(lambda: ros.status.ready or ros.status.code == Code.BAD_FILE)
+        assert str(own) in ros.status.message
+        with pytest.raises(Refused, match=r"other\.safetensors holds no LEAP"):
+            ros.query([], method="leap")
+
+
+def test_the_bench_times_a_query_beside_an_empty_call():
+    _, _, (empty, query) = ros_bench(calls=20)
+    assert 0 < empty[1] <= empty[2] and query[3] == pytest.approx(query[1] / empty[1])
+    assert re.search(r"1,000 points, [1-9]\d?% inside", query[0])
 
 
 def test_the_demo_writes_its_motion_and_picture(tmp_path):

@@ -1,5 +1,6 @@
 """`motion-synth evaluate` and `motion-synth bench`."""
 
+import signal
 from dataclasses import dataclass
 
 from motion_synth_ros.cli import options
@@ -21,9 +22,10 @@ class Evaluate:
 
 @dataclass(frozen=True)
 class Bench:
-    """Time synthesis and occupancy on this machine."""
+    """Time synthesis, occupancy and the ROS query on this machine."""
 
     def run(self) -> None:
         from motion_synth_ros.evaluation.bench import bench
 
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that its nodes stop too
         print_tables(bench())

@@ -1,6 +1,7 @@
 """`motion-synth bench`: speed on one core of this machine, beside the peers."""
 
 import time
+from importlib.util import find_spec
 
 import numpy as np
 import torch
@@ -17,7 +18,7 @@ _SEEDS = 5
 def bench() -> list[Table]:
     """All the tables."""
     torch.set_num_threads(1)
-    return [synthesis_bench(), *occupancy_bench(), scene_bench()]
+    return [synthesis_bench(), *occupancy_bench(), scene_bench(), ros_bench()]
 
 
 def synthesis_bench() -> Table:
@@ -34,3 +35,19 @@ def synthesis_bench() -> Table:
             runs.append((seconds, 1000 * first, seconds / (time.process_time() - began)))
         rows.append((text, *(round(float(value)) for value in np.median(runs[1:], axis=0))))
     return "Synthesis", ("sentence", "motion, s", "first chunk, ms", "times real time"), rows
+
+
+def ros_bench(calls: int = 1000) -> Table:
+    """Wall time of `query_occupancy` and of an empty service, called in turn during a synthesis."""
+    title = "Over ROS, while a synthesis runs"
+    if not (find_spec("rclpy") and find_spec("motion_synth_ros.srv")):
+        return title, ("call", "ms"), [("query_occupancy", "needs ROS: ./run motion-synth bench")]
+    from motion_synth_ros.ros.latency import POINTS, measure
+
+    found = measure(calls)
+    query = f"query_occupancy, {POINTS:,} points, {found.inside.mean():.0%} inside"
+    rows = [
+        (name, *1000 * np.percentile(times, [50, 95]), np.median(times) / np.median(found.empty))
+        for name, times in (("an empty service", found.empty), (query, found.query))
+    ]
+    return title, ("call", "median, ms", "95th percentile, ms", "times the empty call"), rows

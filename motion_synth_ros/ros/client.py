@@ -31,6 +31,13 @@ class Refused(MotionSynthError):
         self.code = Code(code)
 
 
+def accepted(answer: Any) -> Any:
+    """Return a service's answer, or raise `Refused` unless its code is OK."""
+    if answer.code:
+        raise Refused(answer.code, answer.message)
+    return answer
+
+
 class MotionClient:
     """Talks to the nodes through `node`, which it spins while it waits. Nothing else may."""
 
@@ -62,16 +69,18 @@ class MotionClient:
             self._executor.spin_once(_POLL)
         return result
 
-    def call(self, kind: Any, name: str, request: Any) -> Any:
-        """Call one of the nodes' services. Raises `Refused` unless the code is OK."""
+    def service(self, kind: Any, name: str) -> Any:
+        """The rclpy client of one of the nodes' services, once that is up."""
         if name not in self._clients:
             self._clients[name] = self.node.create_client(kind, f"{self.prefix}/{name}")
         self.wait(self._clients[name].service_is_ready, name)
-        future = self._clients[name].call_async(request)
+        return self._clients[name]
+
+    def call(self, kind: Any, name: str, request: Any) -> Any:
+        """Call one of the nodes' services. Raises `Refused` unless the code is OK."""
+        future = self.service(kind, name).call_async(request)
         self.wait(future.done, f"an answer from {name}")
-        if (answer := future.result()).code:
-            raise Refused(answer.code, answer.message)
-        return answer
+        return accepted(future.result())
 
     def send_scene(self, scene: Scene) -> None:
         """Publish a scene and its labels, latched. `status` tells when it has been taken."""

@@ -4,8 +4,10 @@ import os
 import signal
 import sys
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from subprocess import Popen
 
 import rclpy
 import tyro
@@ -19,6 +21,7 @@ from motion_synth_ros.ros import convert
 from motion_synth_ros.ros.client import MotionClient, Refused
 from motion_synth_ros.ros.launcher import launched
 from motion_synth_ros.scene.demo import SENTENCE, START, demo_scene
+from motion_synth_ros.scene.scene import Scene
 from motion_synth_ros.viewer.preview import write_preview
 from motion_synth_ros.world.clock import time_of
 
@@ -46,16 +49,7 @@ class Demo:
             rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
             client = MotionClient(rclpy.create_node("demo"))
             print(f"Sending the flat: {len(scene.points):,} labelled points.")
-            client.send_scene(scene)
-            client.wait(
-                lambda: (
-                    client.status.objects
-                    or client.status.code not in (Code.OK, Code.NO_SCENE)
-                    or any(node.poll() is not None for node in nodes)
-                )
-            )
-            if not client.status.objects:
-                raise Refused(Code.INTERNAL, f"The nodes did not start. {client.status.message}")
+            send_flat(client, scene, nodes)
             motion = self._converse(client, body)
             rclpy.shutdown()
         pictures = [self.out / "demo.png", *([self.out / "demo.gif"] if self.gif else [])]
@@ -84,6 +78,20 @@ class Demo:
                     f"  at {motion[:frame].seconds:4.1f} s, ({x:.2f}, {y:.2f}, {z:.2f}) is {state}"
                 )
         return motion
+
+
+def send_flat(client: MotionClient, scene: Scene, nodes: Sequence["Popen[bytes]"]) -> None:
+    """Send a labelled scene to nodes that are starting, and wait until they have taken it."""
+    client.send_scene(scene)
+    client.wait(
+        lambda: (
+            client.status.objects
+            or client.status.code not in (Code.OK, Code.NO_SCENE)
+            or any(node.poll() is not None for node in nodes)
+        )
+    )
+    if not client.status.objects:
+        raise Refused(Code.INTERNAL, f"The nodes did not start. {client.status.message}")
 
 
 def keep_to_this_machine() -> None:

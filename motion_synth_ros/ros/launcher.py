@@ -23,11 +23,22 @@ def launched(
     arguments: Mapping[str, str], output: IO[Any] | None = None
 ) -> Iterator[list["subprocess.Popen[bytes]"]]:
     """Run the launch's programs for the length of a block. Yields the essential processes."""
-    chosen, processes = programs(arguments), []
-    try:
-        for program in chosen:
-            processes.append(subprocess.Popen(_command(program), stdout=output, stderr=output))
+    chosen = programs(arguments)
+    with running([_command(program) for program in chosen], output) as processes:
         yield [process for process, program in zip(processes, chosen) if program.essential]
+
+
+@contextmanager
+def running(
+    commands: list[list[str]], output: IO[Any] | None = None
+) -> Iterator[list["subprocess.Popen[bytes]"]]:
+    """Run commands for the length of a block, and leave none behind."""
+    deaf = ["env", "--ignore-signal=INT"]  # or Ctrl-C while Python starts prints a traceback
+    processes = []
+    try:
+        for command in commands:
+            processes.append(subprocess.Popen(deaf + command, stdout=output, stderr=output))
+        yield processes
     finally:
         _stop(processes)
 
@@ -56,8 +67,7 @@ def main() -> int:
 def _command(program: Program) -> list[str]:
     path = f"{get_package_prefix(program.package)}/lib/{program.package}/{program.executable}"
     namespace = ["-r", f"__ns:=/{program.namespace.strip('/')}"]
-    deaf = ["env", "--ignore-signal=INT"]  # or Ctrl-C while Python starts prints a traceback
-    return [*deaf, path, *program.arguments, "--ros-args", *namespace, *program.ros_arguments]
+    return [path, *program.arguments, "--ros-args", *namespace, *program.ros_arguments]
 
 
 def _stop(processes: list["subprocess.Popen[bytes]"]) -> None:

@@ -31,7 +31,8 @@ class OccupancyNode(MotionNode):
 
     def __init__(self) -> None:
         super().__init__("occupancy")
-        self._method = cache(lambda method: Occupancy(self.body, method, self.settings.device))
+        device, weights = self.settings.device, self.settings.leap_weights or None
+        self._method = cache(lambda method: Occupancy(self.body, method, device, weights))
         self._warm_up()
         self._follower, self._frames = Follower(self), Frames(self)
         self._voxels = self.create_publisher(PointCloud2, "occupancy", 1)
@@ -108,13 +109,13 @@ class OccupancyNode(MotionNode):
 
     def _warm_up(self) -> None:
         """Load the kernels before offering the services, so that no first query is slow."""
-        poses, trans, betas = np.zeros((1, 72)), np.zeros((1, 3)), np.zeros(10)
+        poses, trans, betas = np.zeros((2, 72)), np.zeros((2, 3)), np.zeros(10)
         joints = self.body.bones(poses, trans)[1]
-        still = Motion(poses, trans, joints, np.array(["idle"]), betas, self.body.identity)
+        still = Motion(poses, trans, joints, np.full(2, "idle"), betas, self.body.identity)
         crowd = Crowd(self._method(self.settings.method), [Person(still)])
         crowd.voxels(size=self.settings.voxel_size)
-        crowd.nearest(joints[0])
-        crowd.check_trajectory(Sweep.spheres(np.zeros(1), joints[:, :1], 0.1))
+        crowd.nearest(joints[0], 0.5 / FPS)
+        crowd.check_trajectory(Sweep.spheres(np.zeros(1), joints[:1, :1], 0.1))
 
 
 def main() -> NoReturn:

@@ -18,6 +18,8 @@ class Settings:
     demo: bool = setting(False, "load the demo flat and send a person through it")
     body: str = setting("", "an SMPL, SMPL+H or SMPL-X model file; otherwise the open body")
     pose_prior: str = setting("", "a VPoser v2 checkpoint; otherwise the shipped prior")
+    weights: str = setting("", "a folder of networks from `motion-synth train`; else the shipped")
+    leap_weights: str = setting("", "a file from `motion-synth train leap`; otherwise the shipped")
     device: str = setting("auto", "where the networks run: auto, cpu or cuda")
     frame_id: str = setting("map", "the scene's frame, with z up")
     method: str = setting("exact", "the usual occupancy method: exact or leap")

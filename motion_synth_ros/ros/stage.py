@@ -73,9 +73,8 @@ class Stage:
 
     def _install(self, scene: Scene) -> None:
         settings = self._node.settings
-        synthesizer = Synthesizer(
-            scene, self._node.body, settings.device, settings.pose_prior or None
-        )
+        prior, weights = settings.pose_prior or None, settings.weights or None
+        synthesizer = Synthesizer(scene, self._node.body, settings.device, prior, weights)
         synthesizer.planner.default_start()  # does the first goal's waiting now; needs a floor
         self._desk.world.synthesizer = synthesizer
         objects = [obj.label for obj in scene.objects]
