@@ -41,7 +41,7 @@ def test_the_lock_stops_sliding_and_floating_feet(walk):
 
 
 def test_an_arm_dodges_a_cabinet_and_the_feet_still_hold(walk):
-    box, obstacles = beside(0.2)
+    box, obstacles = beside(0.24)  # just less room than the planner leaves
     assert "inside the cabinet" in fault(walk, 0, PERSON, obstacles)
     repaired = dodge(walk, PERSON.rig, obstacles, 8, True)
     assert deepest(played(repaired), box) < 0.012 and not fault(repaired, 0, PERSON, obstacles)

@@ -85,9 +85,16 @@ class Obstacles:
         )
         is_arm = (self.spheres.bones[hit] >= Joint.LEFT_ELBOW) & (depth > 0)
         past = is_arm & (dot(home, normal)[:, 0] < -0.25) & (depth > radii / 2)
+        past |= is_arm & (dot(unit(home * [1, 1, 0]), normal)[:, 0] < -0.6)
         normal[past] *= -1
         depth[past] = 2 * (radii[past] + MARGIN) - depth[past]
-        normal[is_arm] = unit(normal + 0.25 * home)[is_arm]
+        # An arm that runs squarely into a side is drawn in, since it cannot wait behind it.
+        inward = (
+            unit(home * [1, 1, 0])
+            * (1 - np.abs(normal[:, 2:]))
+            * np.clip(depth / 0.02, 0, 2)[:, None]
+        )
+        normal[is_arm] = unit(normal + 0.25 * home + inward)[is_arm]
         return frames, hit, normal, depth
 
     def _from_ground(self, centres: Array, joints: Array) -> _Found:

@@ -19,7 +19,7 @@ from motion_synth_ros.motion.footlock import move_feet
 from motion_synth_ros.motion.frames import CONTACTS, POSED, pack, planted, posed, rotations
 from motion_synth_ros.motion.track import ease
 
-_ROUNDS = 5
+_ROUNDS = 7
 _CLEAR = 0.007  # metres; a smaller push is within the margin that the spheres keep
 _BUMP = 5.0  # frames: the width of a change
 _SLACK = 0.008  # metres that a push may stay unmet at the price of a usual change
