@@ -15,6 +15,7 @@ from acting import (
     slide,
 )
 
+from motion_synth_ros import Synthesizer
 from motion_synth_ros.scene import furniture
 from motion_synth_ros.scene.demo import SENTENCE, START
 from motion_synth_ros.scene.shapes import placed
@@ -111,6 +112,14 @@ def test_a_long_sofa_is_lain_on():
     motion = hall(("sofa", furniture.sofa(2.4))).synthesize("lie on the sofa, get up", start=HERE)
     lying = motion.joints[middle_of(motion, "lie")]
     assert from_vertical(lying[12] - lying[0]) > 70 and lying[0, 2] > 0.45
+
+
+def test_walls_that_are_one_object_are_leant_on_from_inside():
+    floor, *walls = furniture.room((-3, 3), (-3, 3))
+    ring = np.concatenate([points for _, points in walls])
+    synthesizer = Synthesizer(furniture.assemble([floor, ("wall", ring)]))
+    motion = synthesizer.synthesize("lean against the wall", start=HERE)
+    assert min(hand_gap(motion, middle_of(motion, "lean"), ring, side) for side in (0, 1)) < 0.04
 
 
 def test_gestures():

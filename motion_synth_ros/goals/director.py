@@ -1,7 +1,7 @@
 """Lists the places where a step could be done, best first."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -25,6 +25,7 @@ AT_OBJECTS: dict[str, Callable[[Poser, Step, SceneObject], list[Option]]] = {
     "reach": reach.reach_options,
     "lean": reach.reach_options,
 }
+_SPRAWLING, _PIECE = 3.0, 1.5  # metres: wider than this both ways, an object is cut into tiles
 _BATCH = 3  # objects whose sites are looked for before the best so far is tried
 
 
@@ -58,6 +59,8 @@ class Director:
         elif step.target == FLOOR:
             yield from floor_options(poser, planner, step, start)
         else:
+            if step.action in ("reach", "lean"):
+                objects = [piece for obj in objects for piece in _pieces(obj)]
             yield from self._at_objects(step, start[:2], objects)
 
     def _at_objects(self, step: Step, start: Array, objects: list[SceneObject]) -> Iterator[Option]:
@@ -90,3 +93,13 @@ class Director:
                 f"No route leads from ({start[0]:.2f}, {start[1]:.2f}) to the {name}, for "
                 f"'{step.clause}'; open a door, move what blocks the way, or start nearer."
             )
+
+
+def _pieces(obj: SceneObject) -> list[SceneObject]:
+    """Sites are sought from outside an object, so walls that run round a room are cut up first."""
+    if (obj.high - obj.low)[:2].min() < _SPRAWLING:
+        return [obj]
+    tiles = ((obj.points[:, :2] - obj.low[:2]) // _PIECE) @ [1, 2**20]
+    order = np.argsort(tiles, kind="stable")
+    groups = np.split(obj.points[order], np.flatnonzero(np.diff(tiles[order])) + 1)
+    return [replace(obj, points=points) for points in groups if len(points) >= 50] or [obj]
