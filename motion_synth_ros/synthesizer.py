@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +31,7 @@ from motion_synth_ros.motion.walknet import HISTORY, WalkNet
 from motion_synth_ros.networks import pick_device, weight_files
 from motion_synth_ros.planning.planner import Planner
 from motion_synth_ros.scene.scene import Scene
+from motion_synth_ros.threads import one_thread
 
 
 @dataclass(frozen=True)
@@ -86,13 +87,16 @@ class Synthesizer:
         performance = Performance(
             plan.itinerary, engine, request.speed, plan.recent, request.holding
         )
-        yield from performance.run(plan.legs)
+        take = one_thread()(partial(next, performance.run(plan.legs), None))
+        while (chunk := take()) is not None:  # between chunks, the caller has all threads back
+            yield chunk
 
     def stop(self, after: Motion) -> Motion:
         """Return the frames that bring a person to rest after the last of `after`."""
         plan = self._plan(Request("stop", after=after), [Step("wait", "stop", seconds=0.1)])
         return Motion.join(list(self.stream(plan)))
 
+    @one_thread()
     def _plan(self, request: Request, steps: list[Step]) -> Plan:
         request.check_body(self.body)
         director = self._director(request.shape.tobytes())

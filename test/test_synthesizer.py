@@ -9,6 +9,7 @@ from acting import flat, hall, peak_acceleration
 
 from motion_synth_ros import Keypoints, Motion, Synthesizer, errors
 from motion_synth_ros.motion import engine
+from motion_synth_ros.motion.transnet import TransNet
 from motion_synth_ros.scene import furniture
 from motion_synth_ros.scene.demo import START
 from motion_synth_ros.scene.shapes import placed
@@ -151,3 +152,16 @@ def test_a_gpu_agrees_with_the_cpu():
     on_gpu = Synthesizer(flat().scene, device="cuda").synthesize("sit on the sofa", start=START)
     on_cpu = flat().synthesize("sit on the sofa", start=START)
     assert np.abs(on_gpu.joints[[60, -1]] - on_cpu.joints[[60, -1]]).max() < 0.01
+
+
+def test_the_networks_run_on_one_thread_and_the_caller_keeps_their_own(monkeypatch):
+    seen, fill, before = [], TransNet.fill, torch.get_num_threads()
+    monkeypatch.setattr(
+        TransNet, "fill", lambda *a: seen.append(torch.get_num_threads()) or fill(*a)
+    )
+    torch.set_num_threads(2)
+    try:
+        between = {torch.get_num_threads() for _ in flat().stream(flat().plan("wave, stretch"))}
+    finally:
+        torch.set_num_threads(before)
+    assert set(seen) == {1} and between == {2}

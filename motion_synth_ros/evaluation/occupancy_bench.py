@@ -1,8 +1,8 @@
 """Occupancy's times for `motion-synth bench`, beside Open3D's in the same run."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -19,6 +19,7 @@ from motion_synth_ros.motion.motion import FPS, Motion
 from motion_synth_ros.occupancy.crowd import Crowd, Person, Sweep
 from motion_synth_ros.occupancy.occupancy import Occupancy
 from motion_synth_ros.occupancy.sampling import leap_points
+from motion_synth_ros.threads import one_thread
 
 Table = tuple[str, Sequence[str], Sequence[Sequence[Any]]]  # title, header, rows
 FEW, MANY = 6080, 100_000  # points; the LEAP paper times the first
@@ -37,16 +38,6 @@ def random_people(seed: int, count: int) -> list[tuple[Array, Array, Array]]:
     poses = random_poses(rng, count)
     poses[:, :3] = to_axis_angle(UPRIGHT)
     return list(zip(poses, rng.uniform(-5, 5, (count, 3)), rng.normal(size=(count, BETAS))))
-
-
-@contextmanager
-def _one_thread() -> Iterator[None]:
-    before = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(before)
 
 
 def _open3d(body: Body, query: str, points: Array, *state: Array) -> Any:
@@ -129,5 +120,5 @@ def _trajectory_table(body: Body) -> Table:
 
 def occupancy_bench(trials: int = 5) -> list[Table]:
     """Time the point queries and the queries over time, on the open body."""
-    with _one_thread():
+    with one_thread():
         return [_point_table(Body.default(), trials), _trajectory_table(Body.default())]

@@ -21,6 +21,7 @@ from motion_synth_ros.occupancy.occupancy import Occupancy
 from motion_synth_ros.occupancy.placement import place
 from motion_synth_ros.planning.planner import Planner
 from motion_synth_ros.scene.scene import Scene
+from motion_synth_ros.threads import one_thread
 
 MOST_PEOPLE = 200
 _TRIES = 4  # starting poses for each person, before the scene counts as full
@@ -65,6 +66,7 @@ def starting_poses(
     return chain(islice(sitting(), seated), standing())
 
 
+@one_thread()
 def populate(
     scene: Scene,
     people: int,

@@ -15,6 +15,7 @@ from motion_synth_ros.errors import BadRequest
 from motion_synth_ros.occupancy import exact
 from motion_synth_ros.occupancy.checks import numbers, within_limit
 from motion_synth_ros.occupancy.distance import TriangleTree
+from motion_synth_ros.threads import one_thread
 
 if TYPE_CHECKING:
     from motion_synth_ros.occupancy.leap import Leap
@@ -149,7 +150,8 @@ class Occupancy:
 
     def _learned(self, points: AnyArray, pose: AnyArray, betas: AnyArray) -> tuple[AnyArray]:
         posed = self._posed(points, pose, betas, with_rest=True)
-        return (self._leap(posed[0].device).field(*posed),)
+        with one_thread():
+            return (self._leap(posed[0].device).field(*posed),)
 
     def _contains(self, points: AnyArray, pose: AnyArray, betas: AnyArray) -> tuple[AnyArray]:
         points, _, _, vertices = self._posed(points, pose, betas)
