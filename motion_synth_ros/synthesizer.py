@@ -8,26 +8,24 @@ from typing import Any
 
 import numpy as np
 
-from motion_synth_ros.arrays import Array
 from motion_synth_ros.body.model import Body
 from motion_synth_ros.body.prior import PosePrior
-from motion_synth_ros.errors import BadStart
 from motion_synth_ros.goals.director import Director
-from motion_synth_ros.goals.given import steps_of
 from motion_synth_ros.goals.hands import with_hands
+from motion_synth_ros.goals.inference import steps_of
 from motion_synth_ros.goals.itinerary import Itinerary
 from motion_synth_ros.goals.legs import Leg
+from motion_synth_ros.goals.outset import Outset, outset_of
 from motion_synth_ros.goals.performance import Performance
-from motion_synth_ros.goals.poser import NoPose, Poser
+from motion_synth_ros.goals.poser import Poser
 from motion_synth_ros.goals.request import Request
 from motion_synth_ros.language.parser import parse
 from motion_synth_ros.language.steps import Step
-from motion_synth_ros.motion.anchor import Anchor
 from motion_synth_ros.motion.engine import Engine
 from motion_synth_ros.motion.motion import Motion
 from motion_synth_ros.motion.person import Person
 from motion_synth_ros.motion.transnet import TransNet
-from motion_synth_ros.motion.walknet import HISTORY, WalkNet
+from motion_synth_ros.motion.walknet import WalkNet
 from motion_synth_ros.networks import pick_device, weight_files
 from motion_synth_ros.planning.planner import Planner
 from motion_synth_ros.scene.scene import Scene
@@ -41,8 +39,7 @@ class Plan:
     request: Request
     legs: list[Leg]
     itinerary: Itinerary
-    recent: Array  # the frames (8, 140) that it goes on from
-    posture: str  # the action in them
+    outset: Outset
 
 
 class Synthesizer:
@@ -72,8 +69,7 @@ class Synthesizer:
 
     def plan(self, text: str = "", **request: Any) -> Plan:
         """Find every step's keypoints, anchors and path, or raise what stands in the way."""
-        asked = Request(text, **request)
-        return self._plan(asked, [] if asked.keypoints else parse(text))
+        return self._plan(Request(text, **request))
 
     def stream(self, plan: Plan, *, polish: bool = True) -> Iterator[Motion]:
         """Yield a plan's motion in checked chunks, or raise `MotionFailed` where none passes.
@@ -81,12 +77,11 @@ class Synthesizer:
         Without `polish`, the networks' frames come out raw and unchecked, to be evaluated.
         """
         request, person = plan.request, plan.itinerary.director.poser.person
-        engine = Engine(self._walknet, self._transnet, person, self.scene, polish)
+        recent, posture, holding = plan.outset
         if request.after is None:
-            yield person.motion(plan.recent[-2:], np.full(2, plan.posture))
-        performance = Performance(
-            plan.itinerary, engine, request.speed, plan.recent, request.holding
-        )
+            yield person.motion(recent[-2:], np.full(2, posture), np.full(2, holding, np.uint8))
+        engine = Engine(self._walknet, self._transnet, person, self.scene, polish)
+        performance = Performance(plan.itinerary, engine, request.speed, recent, holding)
         take = one_thread()(partial(next, performance.run(plan.legs), None))
         while (chunk := take()) is not None:  # between chunks, the caller has all threads back
             yield chunk
@@ -97,33 +92,15 @@ class Synthesizer:
         return Motion.join(list(self.stream(plan)))
 
     @one_thread()
-    def _plan(self, request: Request, steps: list[Step]) -> Plan:
+    def _plan(self, request: Request, steps: list[Step] | None = None) -> Plan:
         request.check_body(self.body)
         director = self._director(request.shape.tobytes())
-        steps = with_hands(steps, request.holding) or steps_of(director.poser, request.keypoints)
-        if request.after is None:
-            first = self._first_pose(director, request)
-            frames, posture = first.frame[None], first.action
-        else:
-            frames = director.poser.person.frames(request.after[-2 * HISTORY :])[-HISTORY:]
-            posture = request.after.actions[-1]
-        recent = np.pad(frames, ((HISTORY - len(frames), 0), (0, 0)), "edge")
+        outset = outset_of(director, request)
+        if request.keypoints:
+            steps = steps_of(director.poser, request.keypoints)
+        steps = with_hands(steps or parse(request.text, bool(outset.holding)), outset.holding)
         itinerary = Itinerary(director, steps, request.keypoints, request.seed)
-        return Plan(request, itinerary.plan(recent), itinerary, recent, posture)
-
-    def _first_pose(self, director: Director, request: Request) -> Anchor:
-        """Standing at the start, or in the pose that the request's `begin` leads to from there."""
-        x, y, yaw = self.planner.default_start() if request.start is None else request.start
-        self.planner.check_start((x, y))
-        poser = director.poser
-        try:
-            frame = poser.approve(poser.standing(poser.station(np.array([x, y]), yaw))).frame
-        except NoPose as reason:
-            raise BadStart(f"At the start ({x:.2f}, {y:.2f}), {reason}; move or turn it.") from None
-        if not request.begin:
-            return Anchor(frame, 0, "idle")
-        before = Itinerary(director, parse(request.begin), (), request.seed)
-        return before.plan(np.tile(frame, (HISTORY, 1)))[-1].goal.passage.anchors[-1]
+        return Plan(request, itinerary.plan(outset.recent), itinerary, outset)
 
     def _make_director(self, betas: bytes) -> Director:
         person = Person(self.body, np.frombuffer(betas), self.scene.ground)

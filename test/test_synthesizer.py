@@ -8,6 +8,7 @@ import torch
 from acting import flat, hall, peak_acceleration
 
 from motion_synth_ros import Keypoints, Motion, Synthesizer, errors
+from motion_synth_ros.evaluation.metrics import yaws
 from motion_synth_ros.motion import engine
 from motion_synth_ros.motion.transnet import TransNet
 from motion_synth_ros.scene import furniture
@@ -46,6 +47,61 @@ def test_the_keypoints_of_a_sentence_give_the_same_actions():
     for each, action in zip(asked, ("sit", "reach", "lie", "idle")):
         joints = motion.joints[motion.actions == action][-1, list(each.joints)]
         assert np.linalg.norm(joints - each.positions, axis=1).max() < 0.03
+
+
+@pytest.mark.parametrize(
+    ("text", "action", "joints"),
+    [
+        ("sit on the floor", "sit", (0, 7, 8, 21)),
+        ("sit on the chair", "sit", (0, 4, 5)),
+        ("sit on the sofa", "sit", (0, 20, 21)),
+        ("sit on the table", "sit", (0, 7, 8)),
+        ("lie on the bed", "lie", (15, 7, 8)),
+        ("lie on the floor", "lie", (15, 0, 10, 11)),
+        ("lean on the counter", "lean", (20, 21, 10, 11)),
+    ],
+)
+def test_any_few_joints_of_a_pose_give_that_pose_again(text, action, joints):
+    first = flat().synthesize(text, start=START)
+    pose = first.joints[first.actions == action][-1]
+    again = flat().synthesize(keypoints=[Keypoints(joints, pose[list(joints)])], start=START)
+    assert np.linalg.norm(again.joints[-1] - pose, axis=1)[list(joints)].max() < 0.03
+    assert np.linalg.norm(again.joints[-1, 12] - pose[12]) < 0.3  # the trunk too
+
+
+def test_a_hand_tells_the_way_when_one_foot_is_before_the_other():
+    asked = keypoints(
+        right_wrist=(1.45, -0.1, 1.2), left_ankle=(1.2, 0.1, 0.077), right_ankle=(0.8, -0.1, 0.077)
+    )
+    assert abs(yaws(hall().synthesize(keypoints=[asked], start=(-1, 1, 0)))[-1]) < 0.6
+
+
+def test_a_sitter_stays_seated_for_the_next_keypoints():
+    first = flat().synthesize("sit on the sofa", start=START)
+    places = first.joints[-1, [0, 7, 8, 21]]
+    places[3, 2] += 0.3
+    onwards = flat().synthesize(keypoints=[Keypoints((0, 7, 8, 21), places)], after=first)
+    assert np.ptp(onwards.joints[:, 0, 2]) < 0.04
+
+
+@pytest.mark.parametrize(
+    ("text", "begin", "labels"),
+    [
+        ("go to the table and sit at it", "", ["table", "chair"]),
+        ("sit at the table, then touch it", "", ["chair", "table"]),
+        ("lie down", "lie on the sofa", ["sofa"]),
+        ("bring it to the sofa", "take a cup from the table", ["sofa"]),
+    ],
+)
+def test_a_step_means_the_object_that_a_person_would_take(text, begin, labels):
+    assert [leg.object.label for leg in flat().plan(text, begin=begin).legs] == labels
+
+
+def test_each_hand_keeps_its_own_thing():
+    text = "take a cup from the table, take a plate from the counter, put the cup on the desk"
+    assert [leg.step.hand for leg in flat().plan(text).legs] == ["right", "left", "right"]
+    with pytest.raises(errors.BadRequest, match="does not hold"):
+        flat().plan("take a cup from the table, put it on the desk with the left hand")
 
 
 def test_several_actions_at_one_spot_need_no_walk():
@@ -114,6 +170,8 @@ def test_a_scene_far_from_the_origin_gives_the_same_motion():
         ({"text": " "}, errors.BadRequest, "sentence"),
         ({"text": "wave", "start": (np.nan, 0, 0)}, errors.BadRequest, "start"),
         ({"text": "wave", "speed": 20}, errors.BadRequest, "speed"),
+        ({"text": "wave", "start": None, "after": "sit.npz"}, errors.BadRequest, "Motion"),
+        ({"keypoints": keypoints(pelvis=(1, 0, 0.9), **FEET)}, errors.BadRequest, "list"),
         ({"text": "wave", "seed": -1}, errors.BadRequest, "seed"),
         ({"text": "wave", "betas": [9] * 10}, errors.BadRequest, "beta"),
     ],

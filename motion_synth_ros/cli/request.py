@@ -71,7 +71,7 @@ class Request:
         if self.keypoints:
             keywords["keypoints"] = load_keypoints(self.keypoints)
         else:
-            parse(self.text)
+            parse(self.text, holding=bool(self.after or self.begin))
         if self.start is not None:
             keywords["start"] = (*options.numbers(self.start, "--start", range(3, 4), "-3.2,1,0"),)
         if self.after:

@@ -41,6 +41,7 @@ class Director:
         poser, planner, frame = self.poser, self.planner, recent[-1]
         kind, support = posture(poser, frame)
         is_there = any(obj is support for obj in objects) if support else step.target == FLOOR
+        is_there |= not step.target  # "lie down", to someone who lies
         if step.action in ("wait", "stand") or (step.action == kind and is_there):
             yield from wait_options(poser, planner, step, recent)
             return

@@ -43,10 +43,13 @@ class Itinerary:
         index, poser = len(done), self.director.poser
         step, rng = self.steps[index], np.random.default_rng([self.seed, index])
         if self.keypoints:
-            options = iter([given_option(poser, self.keypoints[index])])
+            options = iter([given_option(poser, self.keypoints[index], recent[-1])])
         else:
             earlier = None if step.same_as is None else done[step.same_as].object
-            objects = [earlier] if earlier else find_objects(step, poser.scene)
+            objects = find_objects(step, poser.scene)
+            # After "sit at the table" the earlier object is a chair, which "it" does not mean.
+            if earlier and any(obj.id == earlier.id for obj in objects):
+                objects = [earlier]
             options = self.director.options(step, objects, recent)
         reason, is_solved = "", False
         with _getting_up(step):

@@ -77,6 +77,6 @@ class Performance:
         """Things are picked up and put down half-way through the touch."""
         holding = np.full(len(chunk.frames), self.holding, np.uint8)
         if len(touch := np.flatnonzero(chunk.actions == "reach")):
-            self.holding = held_after(leg.step, self.holding)
+            self.holding = held_after([leg.step], self.holding)
             holding[touch[len(touch) // 2] :] = self.holding
         return holding

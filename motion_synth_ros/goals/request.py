@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -34,7 +35,15 @@ class Request:
     engine: str = "planned"
 
     def __post_init__(self) -> None:
-        if not isinstance(self.text, str) or bool(self.text.strip()) == bool(self.keypoints):
+        kinds = {"text": str, "begin": str, "after": Motion, "speed": Real}
+        for name, kind in kinds.items():
+            value = getattr(self, name)
+            if not isinstance(value, kind) and (value is not None or kind is str):
+                raise BadRequest(f"`{name}` is a {type(value).__name__}; give a {kind.__name__}.")
+        is_listed = isinstance(self.keypoints, Sequence)
+        if not is_listed or not all(isinstance(each, Keypoints) for each in self.keypoints):
+            raise BadRequest("Give the keypoints as a list, with one `Keypoints` for each action.")
+        if bool(self.text.strip()) == bool(self.keypoints):
             raise BadRequest('Give either a sentence, such as "sit on the sofa", or keypoints.')
         if len(self.keypoints) > MOST_KEYPOINTS:
             raise BadRequest(
@@ -65,11 +74,6 @@ class Request:
         usual = np.zeros(BETAS) if self.after is None else self.after.betas
         betas = usual if self.betas is None else self.betas
         return _numbers(betas, BETAS, f"A body's shape is {BETAS} finite numbers, its betas.")
-
-    @property
-    def holding(self) -> int:
-        """What the hands hold at first, as in `Motion.holding`."""
-        return 0 if self.after is None else int(self.after.holding[-1])
 
     def check_body(self, body: Body) -> None:
         """Refuse a motion to go on from that was made for another body."""

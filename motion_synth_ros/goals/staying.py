@@ -13,7 +13,7 @@ from motion_synth_ros.goals.goal import Goal, Option, held
 from motion_synth_ros.goals.poser import Poser, Station
 from motion_synth_ros.goals.rising import at_ease, standing_place, way_up
 from motion_synth_ros.goals.support import posture, soft_objects
-from motion_synth_ros.language.steps import Step
+from motion_synth_ros.language.steps import FLOOR, Step
 from motion_synth_ros.motion.anchor import Anchor, Passage
 from motion_synth_ros.motion.frames import YAW
 from motion_synth_ros.motion.motion import FPS
@@ -58,6 +58,8 @@ def facing_options(
     """Turn, or make a gesture, towards the nearest of `objects` or the step's point."""
     obj = min(objects, key=lambda o: float(np.linalg.norm(o.centre - frame[:3])), default=None)
     target = obj.centre if obj else None
+    if step.target == FLOOR:
+        target = poser.station(poser.station(frame[:2], frame[YAW]).at(1.0), 0.0).point
     if step.point is not None:
         target = np.r_[step.point, poser.scene.ground(step.point) + _EYE_LEVEL]
 

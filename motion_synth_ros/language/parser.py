@@ -31,8 +31,8 @@ _ASPECTS = {
 }
 
 
-def parse(text: str) -> list[Step]:
-    """Return the steps that a text asks for, in order."""
+def parse(text: str, holding: bool = False) -> list[Step]:
+    """Return the steps that a text asks for, of someone who may be `holding` something."""
     if len(text) > MOST_CHARACTERS:
         raise BadRequest(f"The text has {len(text)} characters; send at most {MOST_CHARACTERS}.")
     parts = _join_manners(clauses.split(text))
@@ -53,7 +53,10 @@ def parse(text: str) -> list[Step]:
             )
         words = f"{verb} {words}" if verb and _NO_VERB.match(words) else _GO_AND.sub("", words)
         action, form, match = _find_form(words, clause)
+        if form.needs_item and not holding:
+            raise UnknownVerb(f"Nothing is in hand for '{clause}'; first take it from somewhere.")
         steps.append(_refer(_build(action, form, match, manner, clause, steps), words, steps))
+        holding = steps[-1].carry or (holding and not steps[-1].release)
         verb = match["verb"] if action in ("go", "sit", "lie") else ""
     return steps
 
@@ -113,10 +116,7 @@ def _build(
         fields["hand"] = "both" if rest else hand["hand"]
     if qualifier := phrases.QUALIFIER.search(said.get("item", "")):
         raise UnknownObject(f"Cannot follow '{qualifier[0]}' in '{clause}'; name one plain thing.")
-    if form.needs_item:
-        if not next((step.carry for step in earlier[::-1] if step.carry or step.release), False):
-            raise UnknownVerb(f"Nothing is in hand for '{clause}'; first take it from somewhere.")
-    elif "item" in said:
+    if "item" in said and not form.needs_item:
         fields["item"] = said["item"]
     if "origin" in said:
         _check_origin(phrases.without_article(said["origin"]), clause, earlier)
