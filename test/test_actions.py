@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import trimesh
 from acting import (
     deepest,
     flat,
@@ -14,8 +15,9 @@ from acting import (
     skin,
     slide,
 )
+from scipy.spatial import cKDTree
 
-from motion_synth_ros import Synthesizer
+from motion_synth_ros import Body, Synthesizer
 from motion_synth_ros.scene import furniture
 from motion_synth_ros.scene.demo import SENTENCE, START
 from motion_synth_ros.scene.shapes import placed
@@ -162,3 +164,17 @@ def test_other_shapes_meet_their_contacts(betas):
     assert min(hand_gap(motion, frame, fridge, side) for side in (0, 1)) < 0.025
     walking = np.flatnonzero(motion.actions == "walk")[::5]
     assert max(abs(skin(motion, frame)[:, 2].min()) for frame in walking) < 0.025
+
+
+@pytest.mark.parametrize("betas", [[3], [0, 0, -3]])
+def test_hands_stay_out_of_the_hips_on_the_way_into_bed(betas):
+    body, betas = Body.default(), np.pad(betas, (0, 10 - len(betas)))
+    motion = flat().synthesize("lie on the bed", start=START, betas=betas, seed=1)
+    armless = body.faces[body.face_parts < 16]
+    for frame in np.flatnonzero(motion.actions == "transition")[::4]:
+        vertices = skin(motion, frame)
+        mesh = trimesh.Trimesh(vertices, armless, process=False)
+        hands = vertices[body.vertex_parts >= 20]
+        gap, face = cKDTree(mesh.triangles_center).query(hands)
+        depth = ((mesh.triangles_center[face] - hands) * mesh.face_normals[face]).sum(1)
+        assert depth[gap < 0.06].max(initial=0) < 0.025, frame

@@ -8,7 +8,7 @@ from numba import njit
 
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.body.ik import Pushes
-from motion_synth_ros.body.rig import FEET
+from motion_synth_ros.body.rig import FEET, HIPS, KNEES
 from motion_synth_ros.body.rotations import dot, rotate, unit
 from motion_synth_ros.body.skeleton import Joint
 from motion_synth_ros.body.spheres import COVER, Spheres
@@ -78,23 +78,21 @@ class Obstacles:
         depths, normals = self.depths(centres, GIVE + _BULGE, reach)
         frames, hit = np.nonzero(depths > -reach)
         depth, normal = depths[frames, hit], unit(normals[frames, hit])
-        # A cloud has no inside. A thin arm that is past a surface goes back towards its owner.
-        home, radii = (
-            unit(joints[frames, Joint.NECK] - centres[frames, hit]),
-            self.spheres.radii[hit],
-        )
+        radii = self.spheres.radii[hit]
         is_arm = (self.spheres.bones[hit] >= Joint.LEFT_ELBOW) & (depth > 0)
-        past = is_arm & (dot(home, normal)[:, 0] < -0.25) & (depth > radii / 2)
-        past |= is_arm & (dot(unit(home * [1, 1, 0]), normal)[:, 0] < -0.6)
+        thighs = unit((joints[frames, HIPS] - joints[frames, KNEES]).mean(1))
+        home = unit(joints[frames, Joint.NECK] - centres[frames, hit])
+        # Someone on their feet draws an arm in; a sitter, whose own lap is there, lifts it.
+        escape = np.where(thighs[:, 2:] > 0.8, unit(home * [1, 1, 0]), [0.0, 0.0, 1.0])
+
+        # A cloud has no inside. A thin arm that is past a surface goes back the way it came.
+        past = (dot(home, normal)[:, 0] < -0.25) & (depth > radii / 2)
+        past = is_arm & (past | (dot(escape, normal)[:, 0] < -0.6))
         normal[past] *= -1
         depth[past] = 2 * (radii[past] + MARGIN) - depth[past]
-        # An arm that runs squarely into a side is drawn in, since it cannot wait behind it.
-        inward = (
-            unit(home * [1, 1, 0])
-            * (1 - np.abs(normal[:, 2:]))
-            * np.clip(depth / 0.02, 0, 2)[:, None]
-        )
-        normal[is_arm] = unit(normal + 0.25 * home + inward)[is_arm]
+        # One that runs squarely into a side escapes, since it cannot wait behind it.
+        urge = (1 - np.abs(normal[:, 2:])) * np.clip(depth / 0.02, 0, 2)[:, None]
+        normal[is_arm] = unit(normal + 0.25 * home + urge * escape)[is_arm]
         return frames, hit, normal, depth
 
     def _from_ground(self, centres: Array, joints: Array) -> _Found:
