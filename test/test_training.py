@@ -66,8 +66,15 @@ def test_a_cut_file_is_refused_by_name(motion):
         read_bvh(as_bvh(motion[:5])[:-40], "take_7")
 
 
-def test_subjects_are_split_and_amass_is_read(motion, tmp_path):
-    (tmp_path / "index.csv").write_text("clip,subject\na,cmu_05\nb_poses,cmu_07\n")
+@pytest.mark.parametrize(
+    "index",
+    [
+        "clip,subject\na,cmu_05\nb_poses,cmu_07\n",
+        "Clip; Subject\r\na; cmu_05\r\n\r\nb_poses; cmu_07",
+    ],
+)
+def test_subjects_are_split_and_amass_is_read(motion, tmp_path, index):
+    (tmp_path / "index.csv").write_text(index)
     (tmp_path / "a.bvh").write_text(as_bvh(motion[:60]))
     motion.save(tmp_path / "b_poses.npz")
     (test,), (training,) = (load_clips(tmp_path, held_out=held) for held in (True, False))

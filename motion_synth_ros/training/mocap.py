@@ -62,13 +62,12 @@ def load_clips(folder: Path, *, held_out: bool) -> list[Clip]:
     BVH files may lie in tar archives. An `index.csv` with the columns clip, subject, skeleton and
     category is used when there is one; otherwise each directory is one subject.
     """
-    index = {}
-    if (folder / "index.csv").exists():
-        with (folder / "index.csv").open(newline="", encoding="utf-8-sig") as file:
-            index = {row["clip"]: row for row in csv.DictReader(file)}
+    index = _read_index(folder / "index.csv") if (folder / "index.csv").exists() else None
     groups = defaultdict(list)
     for path, content in _files(folder):
-        row = index.get(path.stem, {})
+        if index is not None and not index.get(path.stem, {}).get("subject"):
+            raise BadFile(f"{folder / 'index.csv'} gives no subject for {path.stem}; add its row.")
+        row = index[path.stem] if index else {}
         subject = row.get("subject", path.parent.name)
         if row:
             test = any(f"{subject}_".startswith(f"{name}_") for name in TEST_SUBJECTS)
@@ -92,17 +91,27 @@ def in_parallel(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> lis
         return list(pool.map(work, items))
 
 
+def _read_index(path: Path) -> dict[str, dict[str, str]]:
+    first, *lines = path.read_text("utf-8-sig", "replace").splitlines() or [""]
+    header, *rows = csv.reader([first.lower(), *lines], delimiter=max(",;\t", key=first.count))
+    columns = [name.strip() for name in header]
+    if not {"clip", "subject"} <= set(columns):
+        raise BadFile(f"The first line of {path} must name its columns, with clip and subject.")
+    entries = (dict(zip(columns, map(str.strip, row))) for row in rows)
+    return {entry.get("clip", ""): entry for entry in entries}
+
+
 def _files(folder: Path) -> Iterator[tuple[Path, str | Path]]:
     for path in sorted(folder.rglob("*")):
         if path.suffix.lower() == ".bvh":
-            yield path, path.read_text("utf-8-sig")
+            yield path, path.read_text("utf-8-sig", "replace")
         elif path.name.endswith(("_poses.npz", "_stageii.npz")):
             yield path, path
         elif ".tar" in path.suffixes:
             with tarfile.open(path) as archive:
                 for member in archive:
                     if member.name.endswith(".bvh") and (file := archive.extractfile(member)):
-                        yield path / member.name, file.read().decode("utf-8-sig")
+                        yield path / member.name, file.read().decode("utf-8-sig", "replace")
 
 
 def _subject_clips(sources: list[_Source]) -> list[Clip]:
