@@ -82,12 +82,16 @@ def _point_table(body: Body, count: int) -> Table:
         trials = [(cloud[:size], *state) for cloud, state in zip(clouds, people)]
         ask = getattr(methods[method], query)
         ours = _cpu_ms(ask, trials)
-        peer: list[Any] = ["not installed", None]
+        peer: list[Any] = ["not installed", None, None]
         with suppress(ImportError):
             theirs = _cpu_ms(partial(_open3d, body, query), trials)
-            peer = [theirs, theirs / ours]
+            peer = [theirs, theirs / ours, None]
+            if query == "signed_distance":  # unsigned: Open3D's sign fails where limbs overlap
+                apart = np.abs(ask(*trials[0])) - np.abs(_open3d(body, query, *trials[0]))
+                peer[2] = 1000 * float(np.abs(apart).max())
         rows.append([name, size, ours, *peer, *([_gpu_ms(ask, trials)] if has_gpu else [])])
-    header = ["query", "points", "ms", "Open3D, ms", "times as fast", *["GPU, ms"] * has_gpu]
+    header = ["query", "points", "ms", "Open3D, ms", "times as fast", "most apart, mm"]
+    header += ["GPU, ms"] * has_gpu
     return "Occupancy, from pose to answer on one thread", header, rows
 
 
