@@ -14,10 +14,8 @@ from scipy.linalg import solve
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.body.prior import JOINTS, LATENTS, PosePrior
 from motion_synth_ros.body.rotations import from_axis_angle, inverse, to_axis_angle
-from motion_synth_ros.body.skeleton import PARENTS, forward_kinematics
+from motion_synth_ros.body.skeleton import PARENTS, POSED, forward_kinematics
 
-POSED = JOINTS + 1
-FREEDOMS = 3 + 3 * POSED  # the pelvis moves, and each joint turns about its own axes
 _LATENT_WEIGHT, _CORRECTION_WEIGHT, _PUSH_WEIGHT = 0.008, 0.2, 3.0  # a metre weighs 1
 _PROBE = 0.02  # step in the latent for the decoder's finite differences
 _LONGEST_TURN = 0.6  # radians in one step, beyond which the linear model fails
@@ -91,6 +89,7 @@ class Solution:
 def jacobian(world: Array, joints: Array, bones: Array, points: Array, normals: Array) -> Array:
     """How far (N, 69) each point of a bone moves along its normal, for each freedom.
 
+    The pelvis moves along three axes, and each joint turns about its own three.
     `world` and `joints` are one pose's, or one pose's for each point.
     """
     moments = np.cross(points[:, None] - joints[..., :POSED, :], normals[:, None])

@@ -4,7 +4,6 @@ import time
 from importlib.util import find_spec
 
 import numpy as np
-import torch
 
 from motion_synth_ros.evaluation.occupancy_bench import Table, occupancy_bench
 from motion_synth_ros.evaluation.scene_bench import scene_bench
@@ -17,7 +16,6 @@ _SEEDS = 5
 
 def bench() -> list[Table]:
     """All the tables."""
-    torch.set_num_threads(1)
     return [synthesis_bench(), *occupancy_bench(), scene_bench(), ros_bench()]
 
 

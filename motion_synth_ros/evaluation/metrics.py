@@ -8,8 +8,8 @@ from scipy.linalg import sqrtm
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.body.rig import BALLS
 from motion_synth_ros.body.rotations import from_axis_angle, turn
-from motion_synth_ros.body.skeleton import Joint
-from motion_synth_ros.motion.frames import POSED, heading
+from motion_synth_ros.body.skeleton import POSED, Joint
+from motion_synth_ros.motion.frames import heading
 from motion_synth_ros.motion.motion import FPS, Motion
 from motion_synth_ros.motion.person import Person
 

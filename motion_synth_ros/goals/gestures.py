@@ -8,21 +8,18 @@ import numpy as np
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.body.ik import Aim, Place
 from motion_synth_ros.body.rotations import between, turn, unit
-from motion_synth_ros.body.skeleton import Joint
+from motion_synth_ros.body.skeleton import ARMS, HEAD, POSED, SPINE, Joint
 from motion_synth_ros.goals.goal import Goal, Option, held
 from motion_synth_ros.goals.poser import FIRM, SIDES, Pose, Poser, Station, Wish, bend
 from motion_synth_ros.goals.reach import HANDS, gaze, hand_on, require_touch, within_reach
 from motion_synth_ros.goals.sites import Touch
 from motion_synth_ros.language.steps import Step
 from motion_synth_ros.motion.anchor import Anchor, Passage
-from motion_synth_ros.motion.frames import CONTACTS, POSED, YAW, pack, rotations
+from motion_synth_ros.motion.frames import CONTACTS, YAW, pack, rotations
 from motion_synth_ros.scene.objects import SceneObject
 
 _SEATED_REACH = 0.85  # metres from the pelvis
-_SPINE = (Joint.SPINE1, Joint.SPINE2, Joint.SPINE3)
-_HEAD = (Joint.NECK, Joint.HEAD)
-_ARMS = tuple(tuple(j + side for j in (13, 16, 18, 20)) for side in (0, 1))
-_UPPER = [*_SPINE, *_HEAD, *_ARMS[0], *_ARMS[1]]
+_UPPER = [*SPINE, *HEAD, *ARMS[0], *ARMS[1]]
 _RAISE = 24  # frames to take up a gesture, or to drop it
 _SWING = 9  # frames for a waving hand to go from one side to the other
 
@@ -108,7 +105,7 @@ def upper_body(
 ) -> Pose:
     """Change the trunk, the head and some arms of `frame`; the pelvis and the legs stay exactly."""
     local = rotations(frame)
-    free = {*_HEAD, *(joint for side in arms for joint in _ARMS[side])}
+    free = {*HEAD, *(joint for side in arms for joint in ARMS[side])}
     kept: list[Wish] = [Place(Joint.PELVIS, frame[:3], FIRM), Aim(Joint.PELVIS, local[0], FIRM)]
     for joint in set(range(1, POSED)) - free:
         kept.append(Aim(joint, local[joint], 0.1 if joint in _UPPER else 0.6, local=True))

@@ -13,10 +13,10 @@ from motion_synth_ros.arrays import Array
 from motion_synth_ros.body.ik import Pushes, jacobian
 from motion_synth_ros.body.rig import ANKLES, HIPS, Rig
 from motion_synth_ros.body.rotations import from_axis_angle
-from motion_synth_ros.body.skeleton import Joint
+from motion_synth_ros.body.skeleton import POSED, Joint
 from motion_synth_ros.motion.collisions import Obstacles
 from motion_synth_ros.motion.footlock import move_feet
-from motion_synth_ros.motion.frames import CONTACTS, POSED, pack, planted, posed, rotations
+from motion_synth_ros.motion.frames import CONTACTS, pack, planted, posed, rotations
 from motion_synth_ros.motion.track import ease
 
 _ROUNDS = 7

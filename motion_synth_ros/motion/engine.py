@@ -10,13 +10,14 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from motion_synth_ros.arrays import Array
+from motion_synth_ros.body.rotations import wrap
 from motion_synth_ros.motion import idle
 from motion_synth_ros.motion.anchor import TRANSITION, Anchor, Passage
 from motion_synth_ros.motion.check import fault, penetrations
 from motion_synth_ros.motion.collisions import Obstacles
 from motion_synth_ros.motion.dodge import dodge
 from motion_synth_ros.motion.footlock import lock_feet
-from motion_synth_ros.motion.frames import CONTACTS, POSE_WIDTH, WIDTH, chain, planted, posed
+from motion_synth_ros.motion.frames import CONTACTS, POSE_WIDTH, WIDTH, YAW, chain, planted, posed
 from motion_synth_ros.motion.motion import FPS
 from motion_synth_ros.motion.person import Person
 from motion_synth_ros.motion.steps import schedule
@@ -85,12 +86,11 @@ class Engine:
 
 @dataclass
 class _Draft:
-    """Frames in the making. The first `released` are out, and the first `final` are checked."""
+    """Frames in the making. The first 8 are out, and the first `final` are checked."""
 
     engine: Engine
     frames: Array
     actions: list[str] = field(default_factory=lambda: [""] * HISTORY)
-    released: int = HISTORY
     final: int = HISTORY
     landing: Array = field(default_factory=lambda: np.zeros((0, 4)))  # a walk's last contacts
 
@@ -99,11 +99,11 @@ class _Draft:
         self.actions += [action] * len(frames)
 
     def release(self) -> Chunk:
-        span = slice(self.released, self.final)
+        span = slice(HISTORY, self.final)
         chunk = Chunk(self.frames[span], np.array(self.actions[span]))
         kept = self.final - HISTORY
         self.frames, self.actions = self.frames[kept:], self.actions[kept:]
-        self.released = self.final = HISTORY
+        self.final = HISTORY
         return chunk
 
     def finish(self, soft: frozenset[int], anchored: bool) -> None:
@@ -124,7 +124,7 @@ class _Draft:
     def walk(self, walker: Walker, count: int) -> None:
         """Add raw frames, carrying over what the clean-up changed in the last ones."""
         change = (self.frames[-2:] - walker.recent[-2:])[:, :POSE_WIDTH]
-        change[:, 3] = (change[:, 3] + np.pi) % (2 * np.pi) - np.pi
+        change[:, YAW] = wrap(change[:, YAW])
         frames, since = walker.advance(count), np.arange(1, count + 1)[:, None]
         carried = change[1] + (change[1] - change[0]) * since * np.exp(-since / 3)
         frames[:, :POSE_WIDTH] += carried * (1 - ease(since / _SPLICE))
@@ -180,14 +180,11 @@ class _Draft:
         if len(self.landing):
             contacts = np.tile(anchor.frame[CONTACTS], (anchor.travel + _OVERLAP, 1))
             contacts[: len(self.landing)], self.landing = self.landing, self.landing[:0]
-        elif anchor.travel:
-            contacts = schedule(self.frames[-1], anchor.frame, anchor.travel, person.rig)
         else:
-            return
+            contacts = schedule(self.frames[-1], anchor.frame, anchor.travel, person.rig)
         ends = chain(self.frames[-2:], np.tile(anchor.frame, (2, 1)))
-        if (
-            following is not None
-        ):  # flow on where both gaps lead the same way, as monotone splines do
+        # Flow on where both gaps lead the same way, as monotone splines do.
+        if following is not None:
             before = (ends[2] - ends[1]) / len(contacts)
             after = np.diff(chain(ends[2:3], following.frame[None]), axis=0)[0] / following.travel
             flows = (before * after > 0) & (np.arange(WIDTH) < POSE_WIDTH)

@@ -12,9 +12,8 @@ import numpy as np
 from motion_synth_ros.arrays import AnyArray, Array, namespace
 from motion_synth_ros.body.rig import ANKLES, BALLS, HIPS, KNEES
 from motion_synth_ros.body.rotations import about_z, compose, from_six, to_six, turn
-from motion_synth_ros.body.skeleton import MIRROR, UPRIGHT, forward_kinematics
+from motion_synth_ros.body.skeleton import MIRROR, POSED, UPRIGHT, forward_kinematics
 
-POSED = 22  # joints that move; the fingers keep their rest pose
 YAW = 3
 POSE_WIDTH = 4 + 6 * POSED
 WIDTH = POSE_WIDTH + 4

@@ -9,10 +9,10 @@ from motion_synth_ros.arrays import Array
 from motion_synth_ros.body.model import Body
 from motion_synth_ros.body.rig import Rig
 from motion_synth_ros.body.rotations import from_axis_angle, to_axis_angle
-from motion_synth_ros.body.skeleton import Joint, forward_kinematics
+from motion_synth_ros.body.skeleton import POSED, Joint, forward_kinematics
 from motion_synth_ros.body.spheres import Spheres
 from motion_synth_ros.motion.footlock import bend_toes, label_contacts
-from motion_synth_ros.motion.frames import POSED, pack, rotations
+from motion_synth_ros.motion.frames import pack, rotations
 from motion_synth_ros.motion.motion import Motion
 from motion_synth_ros.motion.treads import Ground
 

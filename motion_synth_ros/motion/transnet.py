@@ -14,9 +14,9 @@ from scipy.ndimage import gaussian_filter1d
 from torch import Tensor, nn
 
 from motion_synth_ros.arrays import AnyArray, Array, like, namespace
+from motion_synth_ros.body.skeleton import POSED
 from motion_synth_ros.motion.frames import (
     POSE_WIDTH,
-    POSED,
     chain,
     from_canonical,
     place_of,

@@ -6,8 +6,8 @@ from scipy.ndimage import gaussian_filter1d
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.body.rig import ANKLES
 from motion_synth_ros.body.rotations import from_axis_angle, turn
-from motion_synth_ros.body.skeleton import Joint
-from motion_synth_ros.motion.frames import CONTACTS, POSED, YAW, chain, pack, rotations
+from motion_synth_ros.body.skeleton import POSED, Joint
+from motion_synth_ros.motion.frames import CONTACTS, YAW, chain, pack, rotations
 from motion_synth_ros.motion.motion import FPS
 from motion_synth_ros.motion.person import Person
 from motion_synth_ros.motion.track import ease

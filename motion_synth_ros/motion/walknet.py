@@ -8,9 +8,9 @@ from torch import Tensor, nn
 
 from motion_synth_ros.arrays import AnyArray, Array, like, namespace
 from motion_synth_ros.body.rotations import from_six, to_six, turn
+from motion_synth_ros.body.skeleton import POSED
 from motion_synth_ros.motion.frames import (
     POSE_WIDTH,
-    POSED,
     SIX,
     WIDTH,
     YAW,

@@ -18,9 +18,8 @@ from motion_synth_ros.arrays import Array
 from motion_synth_ros.body.model import Body
 from motion_synth_ros.body.rig import Rig
 from motion_synth_ros.body.rotations import from_axis_angle
-from motion_synth_ros.body.skeleton import UPRIGHT, Joint, forward_kinematics
+from motion_synth_ros.body.skeleton import POSED, UPRIGHT, Joint, forward_kinematics
 from motion_synth_ros.errors import BadFile
-from motion_synth_ros.motion.frames import POSED
 from motion_synth_ros.motion.motion import FPS
 from motion_synth_ros.training.bvh import Capture, read_bvh
 from motion_synth_ros.training.retarget import clean, retarget

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from motion_synth_ros.body.model import Body
 from motion_synth_ros.body.prior import JOINTS, LATENTS, PosePrior, perceptron
 from motion_synth_ros.body.rotations import from_six
-from motion_synth_ros.body.skeleton import Joint, forward_kinematics
+from motion_synth_ros.body.skeleton import ARMS, forward_kinematics
 from motion_synth_ros.motion.frames import POSE_WIDTH, mirror
 from motion_synth_ros.training.gaps import with_variants
 from motion_synth_ros.training.mocap import Clip
@@ -17,10 +17,6 @@ WIDTH = 512
 _DISTINCT = 0.3  # change in the rotations between two poses that are both kept
 _KL, _ROTATIONS = 0.0012, 0.25  # weights in the loss, beside squared joint errors in metres
 _MIXED = 0.2  # chance that an arm comes from another pose: mocap holds few of the combinations
-_ARMS = (
-    (Joint.LEFT_COLLAR, Joint.LEFT_SHOULDER, Joint.LEFT_ELBOW, Joint.LEFT_WRIST),
-    (Joint.RIGHT_COLLAR, Joint.RIGHT_SHOULDER, Joint.RIGHT_ELBOW, Joint.RIGHT_WRIST),
-)
 
 
 def prior_task(clips: list[Clip], device: torch.device, batch: int, seed: int) -> Task:
@@ -34,9 +30,7 @@ def prior_task(clips: list[Clip], device: torch.device, batch: int, seed: int) -
     mean = poses.mean(0)
     rest = torch.tensor(Body.default().rest()[1], dtype=torch.float32, device=device)
     joint_of = torch.arange(6 * JOINTS) // 6 + 1
-    arms = (
-        torch.stack([torch.isin(joint_of, torch.tensor(arm)) for arm in _ARMS]).to(device).float()
-    )
+    arms = torch.stack([torch.isin(joint_of, torch.tensor(arm)) for arm in ARMS]).to(device).float()
     root = torch.eye(3, device=device).expand(2 * batch, 1, 3, 3)
 
     prior, encoder = PosePrior(WIDTH), perceptron(6 * JOINTS, WIDTH, 2 * LATENTS, nn.SiLU())

@@ -17,10 +17,10 @@ from motion_synth_ros.body.rotations import (
     to_axis_angle,
     unit,
 )
-from motion_synth_ros.body.skeleton import PARENTS, UPRIGHT, Joint, forward_kinematics
+from motion_synth_ros.body.skeleton import PARENTS, POSED, UPRIGHT, Joint, forward_kinematics
 from motion_synth_ros.errors import BadFile
 from motion_synth_ros.motion.footlock import label_contacts, level_ground, lock_feet, move_feet
-from motion_synth_ros.motion.frames import POSED, pack
+from motion_synth_ros.motion.frames import pack
 from motion_synth_ros.motion.motion import FPS
 from motion_synth_ros.training.bvh import Capture
 

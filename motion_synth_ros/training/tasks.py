@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from motion_synth_ros.arrays import Array
-from motion_synth_ros.motion.frames import POSED
+from motion_synth_ros.body.skeleton import POSED
 
 _POOL = 4_000_000  # draws made in advance, since a weighted draw cannot be part of a CUDA graph
 

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 from motion_synth_ros.body.model import Body
-from motion_synth_ros.body.skeleton import Joint
+from motion_synth_ros.body.skeleton import ARMS, HEAD, SPINE
 from motion_synth_ros.motion.frames import (
     CONTACTS,
     POSE_WIDTH,
@@ -27,12 +27,7 @@ from motion_synth_ros.training.tasks import (
 SHAPES = {"cpu": (128, 3), "cuda": (192, 4)}  # width and depth
 _SLIDE = 20.0  # its weight in the loss
 _SWAP = 0.35  # chance that an arm, or the head, ends in the pose of another clip
-_PARTS = (
-    (Joint.LEFT_COLLAR, Joint.LEFT_SHOULDER, Joint.LEFT_ELBOW, Joint.LEFT_WRIST),
-    (Joint.RIGHT_COLLAR, Joint.RIGHT_SHOULDER, Joint.RIGHT_ELBOW, Joint.RIGHT_WRIST),
-    (Joint.NECK, Joint.HEAD),
-    (Joint.SPINE1, Joint.SPINE2, Joint.SPINE3),
-)
+_PARTS = (*ARMS, HEAD, SPINE)
 
 
 def trans_task(clips: list[Clip], device: torch.device, batch: int, seed: int) -> Task:
