@@ -11,21 +11,18 @@ import numpy as np
 from motion_synth_ros.body.model import Body
 from motion_synth_ros.body.prior import PosePrior
 from motion_synth_ros.goals.director import Director
-from motion_synth_ros.goals.hands import with_hands
 from motion_synth_ros.goals.inference import steps_of
 from motion_synth_ros.goals.itinerary import Itinerary
 from motion_synth_ros.goals.legs import Leg
 from motion_synth_ros.goals.outset import Outset, outset_of
 from motion_synth_ros.goals.performance import Performance
 from motion_synth_ros.goals.poser import Poser
+from motion_synth_ros.goals.reading import Reading, read
 from motion_synth_ros.goals.request import Request
-from motion_synth_ros.language.parser import parse
 from motion_synth_ros.language.steps import Step
-from motion_synth_ros.motion.engine import Engine
+from motion_synth_ros.motion.engines import Engines
 from motion_synth_ros.motion.motion import Motion
 from motion_synth_ros.motion.person import Person
-from motion_synth_ros.motion.transnet import TransNet
-from motion_synth_ros.motion.walknet import WalkNet
 from motion_synth_ros.networks import pick_device, weight_files
 from motion_synth_ros.planning.planner import Planner
 from motion_synth_ros.scene.scene import Scene
@@ -40,6 +37,7 @@ class Plan:
     legs: list[Leg]
     itinerary: Itinerary
     outset: Outset
+    reading: Reading
 
 
 class Synthesizer:
@@ -57,10 +55,9 @@ class Synthesizer:
         self.scene, self.body, self.planner = scene, body or Body.default(), Planner(scene)
         # One person's passes are too small to gain from a GPU, so "auto" keeps them on the CPU.
         where = pick_device("cpu" if device == "auto" else device)
-        prior, walknet, transnet = weight_files(weights, "pose-prior", "walknet", "transnet")
+        (prior,) = weight_files(weights, "pose-prior")
         self._prior = PosePrior.load(pose_prior or prior).to(where)
-        self._walknet = WalkNet.load(walknet).to(where)
-        self._transnet = TransNet.load(transnet).to(where)
+        self._engines = Engines(weights, where)
         self._director = lru_cache(32)(self._make_director)
 
     def synthesize(self, text: str = "", **request: Any) -> Motion:
@@ -80,7 +77,7 @@ class Synthesizer:
         recent, posture, holding = plan.outset
         if request.after is None:
             yield person.motion(recent[-2:], np.full(2, posture), np.full(2, holding, np.uint8))
-        engine = Engine(self._walknet, self._transnet, person, self.scene, polish)
+        engine = self._engines.make(request.engine, person, self.scene, polish)
         performance = Performance(plan.itinerary, engine, request.speed, recent, holding)
         take = one_thread()(partial(next, performance.run(plan.legs), None))
         while (chunk := take()) is not None:  # between chunks, the caller has all threads back
@@ -88,19 +85,20 @@ class Synthesizer:
 
     def stop(self, after: Motion) -> Motion:
         """Return the frames that bring a person to rest after the last of `after`."""
-        plan = self._plan(Request("stop", after=after), [Step("wait", "stop", seconds=0.1)])
+        plan = self.plan(steps=[Step("wait", "stop", seconds=0.1)], after=after)
         return Motion.join(list(self.stream(plan)))
 
     @one_thread()
-    def _plan(self, request: Request, steps: list[Step] | None = None) -> Plan:
+    def _plan(self, request: Request) -> Plan:
         request.check_body(self.body)
         director = self._director(request.shape.tobytes())
         outset = outset_of(director, request)
         if request.keypoints:
-            steps = steps_of(director.poser, request.keypoints)
-        steps = with_hands(steps or parse(request.text, bool(outset.holding)), outset.holding)
-        itinerary = Itinerary(director, steps, request.keypoints, request.seed)
-        return Plan(request, itinerary.plan(outset.recent), itinerary, outset)
+            reading = Reading(steps_of(director.poser, request.keypoints))
+        else:
+            reading = read(request, self.scene, outset.recent[-1], outset.holding)
+        itinerary = Itinerary(director, reading.steps, request.keypoints, request.seed)
+        return Plan(request, itinerary.plan(outset.recent), itinerary, outset, reading)
 
     def _make_director(self, betas: bytes) -> Director:
         person = Person(self.body, np.frombuffer(betas), self.scene.ground)

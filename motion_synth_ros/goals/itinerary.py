@@ -14,7 +14,7 @@ from motion_synth_ros.goals.given import given_option
 from motion_synth_ros.goals.keypoints import Keypoints
 from motion_synth_ros.goals.legs import Leg, connect
 from motion_synth_ros.goals.poser import NoPose
-from motion_synth_ros.language.objects import find_objects
+from motion_synth_ros.goals.reading import objects_for
 from motion_synth_ros.language.steps import Step
 from motion_synth_ros.motion.walknet import HISTORY
 
@@ -45,11 +45,7 @@ class Itinerary:
         if self.keypoints:
             options = iter([given_option(poser, self.keypoints[index], recent[-1])])
         else:
-            earlier = None if step.same_as is None else done[step.same_as].object
-            objects = find_objects(step, poser.scene)
-            # After "sit at the table" the earlier object is a chair, which "it" does not mean.
-            if earlier and any(obj.id == earlier.id for obj in objects):
-                objects = [earlier]
+            objects = objects_for(step, poser.scene, recent[-1], [leg.object for leg in done])
             options = self.director.options(step, objects, recent)
         reason, is_solved = "", False
         with _getting_up(step):

@@ -13,7 +13,6 @@ from motion_synth_ros.goals.itinerary import Itinerary
 from motion_synth_ros.goals.legs import Leg, track_of
 from motion_synth_ros.motion.engine import Chunk, Engine, Rejected
 from motion_synth_ros.motion.motion import Motion
-from motion_synth_ros.motion.track import RUNNING
 from motion_synth_ros.motion.walknet import HISTORY
 
 SPEEDS = (1.0, 1.2)  # m/s; each seed walks at its own speed in this range, unless one is asked for
@@ -64,8 +63,8 @@ class Performance:
         engine, seed = self.engine, self.itinerary.seed
         habits = np.random.default_rng(seed)
         usual = habits.uniform(*SPEEDS) * engine.person.scale**0.5 * (1 - _SLOWER * draw)
-        speed, net = leg.step.speed or self.speed or usual, engine.walknet
-        gaits = habits.permutation(net.running_gaits if speed > RUNNING else net.gaits)
+        speed = leg.step.speed or self.speed or usual
+        gaits = habits.permutation(engine.gaits(speed))
         gait = gaits[(DRAWS * place + draw) % len(gaits)]
         rng = np.random.default_rng([seed, len(self.done), place, draw])
         track = track_of(engine.scene, self.recent, leg, speed, rng)

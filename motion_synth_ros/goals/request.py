@@ -12,9 +12,10 @@ from motion_synth_ros.body.files import BETAS
 from motion_synth_ros.body.model import Body
 from motion_synth_ros.errors import BadRequest, WrongBody
 from motion_synth_ros.goals.keypoints import Keypoints
+from motion_synth_ros.language.steps import Step
 from motion_synth_ros.motion.motion import Motion
 
-ENGINES = ("planned",)
+ENGINES = ("planned", "reactive")
 SPEEDS = (0.3, 3.5)  # m/s: the range of the mocap that WalkNet learnt from
 MOST_BETA = 5.0
 MOST_KEYPOINTS = 200  # actions in one request
@@ -33,6 +34,8 @@ class Request:
     betas: ArrayLike | None = None  # (10,); without them, those of `after`, or the mean shape
     speed: float | None = None  # m/s, for steps that name none
     engine: str = "planned"
+    steps: Sequence[Step] = ()  # instead of text
+    skip_unknown: bool = False  # leave out the clauses that cannot be done, and report them
 
     def __post_init__(self) -> None:
         kinds = {"text": str, "begin": str, "after": Motion, "speed": Real}
@@ -43,8 +46,10 @@ class Request:
         is_listed = isinstance(self.keypoints, Sequence)
         if not is_listed or not all(isinstance(each, Keypoints) for each in self.keypoints):
             raise BadRequest("Give the keypoints as a list, with one `Keypoints` for each action.")
-        if bool(self.text.strip()) == bool(self.keypoints):
-            raise BadRequest('Give either a sentence, such as "sit on the sofa", or keypoints.')
+        if bool(self.text.strip()) + bool(self.keypoints) + bool(self.steps) != 1:
+            raise BadRequest(
+                'Give either a sentence, such as "sit on the sofa", steps or keypoints.'
+            )
         if len(self.keypoints) > MOST_KEYPOINTS:
             raise BadRequest(
                 f"A request takes at most {MOST_KEYPOINTS} sets of keypoints; split it."

@@ -61,6 +61,10 @@ class Engine:
     scene: Scene
     polish: bool = True  # False leaves the networks' frames raw and unchecked, for evaluation
 
+    def gaits(self, speed: float) -> list[int]:
+        """The styles in which this engine can go at a speed."""
+        return self.walknet.running_gaits if speed > RUNNING else self.walknet.gaits
+
     def perform(
         self,
         recent: Array,
