@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.goals.hands import with_hands
@@ -34,3 +35,25 @@ def objects_for(
     objects = find_objects(step, scene)
     # After "sit at the table" the earlier object is a chair, which "it" does not mean.
     return [same] if same and any(obj.id == same.id for obj in objects) else objects
+
+
+class _Leg(Protocol):
+    @property
+    def step(self) -> Step: ...
+    @property
+    def object(self) -> SceneObject | None: ...
+
+
+class _Plan(Protocol):
+    @property
+    def legs(self) -> Sequence[_Leg]: ...
+    @property
+    def reading(self) -> Reading: ...
+
+
+def describe(plan: _Plan) -> str:
+    """One line that says what was understood and what was skipped."""
+    done = [
+        f"{leg.step.action} {leg.object.label if leg.object else ''}".strip() for leg in plan.legs
+    ]
+    return " ".join([f"Understood: {'; '.join(done)}.", *plan.reading.skipped])
