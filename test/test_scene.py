@@ -7,7 +7,7 @@ import pytest
 
 from motion_synth_ros.errors import BadFile, BadRequest, BadScene
 from motion_synth_ros.scene import furniture as make
-from motion_synth_ros.scene.labels import plain_name
+from motion_synth_ros.scene.labels import words
 from motion_synth_ros.scene.scene import Scene
 from motion_synth_ros.scene.shapes import placed, sheet
 
@@ -65,13 +65,13 @@ def test_utm_coordinates_survive_saving_and_queries(tmp_path):
 
 def test_an_id_missing_from_the_table_is_an_obstacle_without_a_name():
     scene = Scene.from_points(POINTS, LABELS, {2: "floor"})
-    assert labels_of(scene) == ["floor"]
+    assert labels_of(scene) == ["floor", "unlabelled"]
     assert scene.clearance([1, 1], "legs") < 0.05
 
 
 def test_a_cloud_without_labels_serves_walking():
     scene = Scene.from_points(POINTS)
-    assert scene.objects == []
+    assert labels_of(scene) == ["unlabelled"]
     assert scene.clearance([1.52, 1], "legs") == pytest.approx(0.3, abs=0.005)
 
 
@@ -145,5 +145,5 @@ def test_bad_queries_are_refused():
         ("Küchenstuhl", "küchenstuhl"),
     ],
 )
-def test_plain_name(label, plain):
-    assert plain_name(label) == plain
+def test_words(label, plain):
+    assert words(label) == plain

@@ -1,6 +1,7 @@
 """Flags that several commands share, and the things that they name."""
 
 import math
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -14,13 +15,14 @@ if TYPE_CHECKING:
 
 DEMO = "demo"
 SceneName = Annotated[
-    Positional[str], arg(metavar="SCENE", help=f"A labelled PLY, or '{DEMO}' for the demo flat.")
+    Positional[str],
+    arg(metavar="SCENE", help=f"A cloud, mesh, world, bag or map, or '{DEMO}' for the demo flat."),
 ]
 LabelsFile = Annotated[
     Path | None,
     arg(
-        metavar="FILE",
-        help="Names of the label ids, as JSON.",
+        metavar="FILE|NAME",
+        help="Names of the label ids or colours: JSON, YAML, CSV or lines, or nyu40 or s3dis.",
         help_behavior_hint="(default: SCENE_STEM.labels.json)",
     ),
 ]
@@ -34,6 +36,39 @@ BodyFile = Annotated[
 ]
 MocapFolder = Annotated[Path, arg(metavar="FOLDER", help="A folder of motion capture.")]
 Device = Annotated[Literal["auto", "cpu", "cuda"], arg(help="Where the networks run.")]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SceneFlags:
+    """How a scene's file is read. Every command that takes a scene inherits these flags."""
+
+    labels: LabelsFile = None
+    point_labels: Annotated[Path | None, arg(metavar="FILE")] = None
+    """One label for each point, as .npy, .label or text."""
+    boxes: Annotated[Path | None, arg(metavar="FILE")] = None
+    """Named boxes round the objects, as JSON, YAML or CSV."""
+    up: Annotated[str | None, arg(metavar="AXIS")] = None
+    """The file's upward axis, if not z: y, x, or negative as in --up=-y."""
+    unit: Annotated[str | None, arg(metavar="UNIT")] = None
+    """The file's unit, if not metres: cm, mm, in, ft, or its length in metres."""
+    topic: Annotated[str | None, arg(metavar="NAME")] = None
+    """The cloud's topic, in a bag that has several."""
+
+    def load_scene(self, name: str | Path) -> "Scene":
+        """The scene in a file, or the demo flat."""
+        from motion_synth_ros.scene.demo import demo_scene
+        from motion_synth_ros.scene.scene import Scene
+
+        given = {flag.name: getattr(self, flag.name) for flag in fields(SceneFlags)}
+        if str(name) != DEMO:
+            return Scene.load(name, **given)
+        for flag in (flag for flag, value in given.items() if value is not None):
+            raise BadRequest(f"The demo flat is no file; leave out --{flag.replace('_', '-')}.")
+        return demo_scene()
+
+    def scene_files(self, name: str | Path) -> list[Path | None]:
+        """The files that the scene is read from, for `check_outputs`."""
+        return [Path(name), self.labels, self.point_labels, self.boxes]
 
 
 def load_scene(name: str, labels: Path | None) -> "Scene":

@@ -6,9 +6,9 @@ from enum import IntEnum
 UNLABELLED = "unlabelled"
 
 
-def nouns(words: str) -> frozenset[str]:
-    """Return the set of `words`, which spaces separate."""
-    return frozenset(words.split())
+def nouns(text: str) -> frozenset[str]:
+    """Return the set of words that spaces separate in `text`."""
+    return frozenset(text.split())
 
 
 # All are compared with a name's last word: a "floor lamp" is a lamp, a "door mat" a mat.
@@ -44,7 +44,7 @@ class Kind(IntEnum):
     THING = 2  # furniture and everything else
 
 
-def plain_name(label: str) -> str:
+def words(label: str) -> str:
     """Return `label` as lower-case words: "CoffeeTable" and "coffee_table_03" are "coffee table".
 
     A label with no letters stays as it is.
@@ -53,9 +53,12 @@ def plain_name(label: str) -> str:
     return " ".join(re.findall(r"[^\W\d_]+", spaced.lower())) or label.strip()
 
 
+plain_name = words
+
+
 def is_one_of(label: str, group: frozenset[str]) -> bool:
     """Say whether the last word of `label`, singular or plural, is in `group`."""
-    noun = plain_name(label).rpartition(" ")[2]
+    noun = words(label).rpartition(" ")[2]
     return noun in group or noun.removesuffix("s") in group
 
 
@@ -74,6 +77,11 @@ def kind_of(label: str) -> Kind:
     if is_one_of(label, _GROUND):
         return Kind.GROUND
     return Kind.EITHER if is_nameless(label) or is_one_of(label, _STRUCTURE) else Kind.THING
+
+
+def is_shell(label: str) -> bool:
+    """Say whether `label` names the ground, a wall or the ceiling."""
+    return is_one_of(label, _GROUND | _STRUCTURE | {"ceiling"})
 
 
 def is_furniture(label: str) -> bool:

@@ -16,6 +16,7 @@ PATCH = 0.3  # metres; a piece that fits in a box this size may be a wrong label
 MIN_AREA = 0.09  # square metres seen, under which a piece is no furniture however far it spreads
 NEARBY = 0.25  # metres across which occlusion may part a leg or an arm from the rest
 MIN_POINTS = 5
+COLOUR_SAMPLE = 1000  # points whose median gives an object its colour
 FLUSH = 0.012  # metres; a patch that stands out no more from the surface round it is that surface
 _FLAT = nouns("picture photo frame poster sign switch outlet tablet phone paper book")
 
@@ -27,6 +28,8 @@ class SceneObject:
     id: int  # index in `Scene.objects`
     label: str  # the scene's own name for it
     points: Array  # (M, 3)
+    colour: tuple[float, float, float] | None = None  # its median RGB in 0..1, if the cloud has any
+    instance: int | None = None  # the cloud's own instance id
 
     @cached_property
     def low(self) -> Array:
@@ -50,12 +53,23 @@ class Tags:
 
     of_point: Array  # (N,) for each sorted point; -1 for one that is part of nothing
     label: list[str]  # of each tag
-    has_instance: Array  # of each tag
+    instance: Array  # of each tag; 0 or less for none
     is_ground: Array  # of each tag: whether its points lie in the ground, or are solids
+    keeps_nameless: bool  # whether clusters with no name are objects too
+
+    @property
+    def has_instance(self) -> Array:
+        """Whether each tag has an instance id."""
+        return np.asarray(self.instance > 0)
 
 
-def find_objects(columns: Columns, tags: Tags, reach: float) -> tuple[list[SceneObject], Array]:
-    """Return the objects, and each sorted point's object id (N,), -1 for none."""
+def find_objects(
+    columns: Columns, tags: Tags, reach: float, colours: Array | None
+) -> tuple[list[SceneObject], Array]:
+    """Return the objects, and each sorted point's object id (N,), -1 for none.
+
+    `colours` (N, 3) are bytes, in the order of the unsorted cloud.
+    """
     pieces = Fragments.of(columns, tags.of_point, reach)
     owner = _owners(columns, pieces, tags)
     ordered, starts = _members(np.append(owner, -1)[pieces.of_point], len(owner))
@@ -65,13 +79,23 @@ def find_objects(columns: Columns, tags: Tags, reach: float) -> tuple[list[Scene
     for piece in np.flatnonzero(np.diff(starts) >= MIN_POINTS):
         members, tag = ordered[starts[piece] : starts[piece + 1]], pieces.tag[piece]
         parts = [members]
-        if not tags.has_instance[tag]:
+        instance = int(tags.instance[tag]) if tags.instance[tag] > 0 else None
+        if instance is None:
             seat = part_chairs(tags.label[tag], columns.points[members])
             parts = [members[seat == k] for k in range(seat.max() + 1)]
         for part in parts:
             ids[part] = len(objects)
-            objects.append(SceneObject(len(objects), tags.label[tag], columns.points.take(part, 0)))
+            points, colour = columns.points.take(part, 0), _colour(colours, columns.source, part)
+            objects.append(SceneObject(len(objects), tags.label[tag], points, colour, instance))
     return objects, ids
+
+
+def _colour(colours: Array | None, source: Array, part: Array) -> tuple[float, float, float] | None:
+    if colours is None:
+        return None
+    sample = colours[source[part[:: 1 + len(part) // COLOUR_SAMPLE]]]
+    red, green, blue = (np.median(sample, 0) / 255).tolist()
+    return red, green, blue
 
 
 def _members(group: Array, size: int) -> tuple[Array, Array]:
@@ -91,9 +115,10 @@ def _owners(columns: Columns, pieces: Fragments, tags: Tags) -> Array:
     has_instance, is_ground = tags.has_instance[pieces.tag], tags.is_ground[pieces.tag]
     least = by_label(least_size)
     is_lifted = ~is_ground & (by_label(kind_of) == Kind.GROUND)  # "floor" on a seat or a wall
-    is_named = ~by_label(is_nameless) & ~is_lifted
     is_small = (pieces.high - pieces.low).max(1) < np.maximum(least, PATCH)
     is_small |= (pieces.area < MIN_AREA) | is_lifted
+    is_cluster = tags.keeps_nameless & (has_instance | ~is_small)
+    is_named = (~by_label(is_nameless) | is_cluster) & ~is_lifted
     hosts = _hosts(pieces, is_small & ~is_ground, ~is_small & ~is_ground)
 
     # A small piece is a wrong patch if its label is too grand, or it lacks the usual instance id.

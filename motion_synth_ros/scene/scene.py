@@ -9,14 +9,17 @@ from numpy.typing import ArrayLike
 
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.errors import BadFile, BadRequest, BadScene
+from motion_synth_ros.scene.boxes import MARGIN, Box, label_by_boxes
 from motion_synth_ros.scene.clearance import BANDS, find_clearance
 from motion_synth_ros.scene.distance_field import DistanceField
+from motion_synth_ros.scene.frame import metres_per, to_scene_frame
 from motion_synth_ros.scene.grid import Columns, as_places
 from motion_synth_ros.scene.ground import Ground
-from motion_synth_ros.scene.labels import UNLABELLED, Kind, is_furniture, kind_of
+from motion_synth_ros.scene.labels import UNLABELLED, Kind, is_furniture, is_nameless, kind_of
 from motion_synth_ros.scene.objects import SceneObject, Tags, find_objects
 from motion_synth_ros.scene.ply import read_ply, read_table, table_beside, write_ply
 from motion_synth_ros.scene.roles import Role, find_roles, reach_of
+from motion_synth_ros.scene.tall import find_tall
 
 NO_LABEL = -1
 
@@ -28,12 +31,18 @@ class Scene:
     """
 
     def __init__(
-        self, points: Array, labels: Array, names: dict[int, str], instances: Array | None
+        self,
+        points: Array,
+        labels: Array,
+        names: dict[int, str],
+        instances: Array | None,
+        colours: Array | None = None,
     ) -> None:
         self.points = points  # (N, 3) float64, all finite
         self.labels = labels  # (N,) ids; one that is not in `names` is unlabelled
         self.names = names
         self.instances = instances  # (N,) ids, 0 or less for none
+        self.colours = colours  # (N, 3) uint8 RGB
         self._columns = Columns.of(points)
         ids, self._label_index = _distinct(labels[self._columns.source])
         self._label_names = [names.get(int(label), UNLABELLED) for label in ids]
@@ -48,10 +57,17 @@ class Scene:
         labels: ArrayLike | None = None,
         names: Mapping[int, str] | Sequence[str] | None = None,
         instances: ArrayLike | None = None,
+        *,
+        colours: ArrayLike | None = None,
+        boxes: Sequence[Box] | None = None,
+        up: str | None = None,
+        unit: str | float | None = None,
     ) -> "Scene":
         """Make a scene of `points` (N, 3), dropping those that are not finite.
 
-        `labels` (N,) are ids that `names` explains, or the names themselves.
+        `labels` (N,) are ids that `names` explains, or the names themselves. `colours` (N, 3) are
+        RGB, as floats to 1 or whole numbers to 255. `boxes` name the points inside them. `up` is
+        the cloud's upward axis ("y", "-y" ...), and `unit` its unit ("mm" ...).
         """
         try:
             cloud = np.array(points, np.float64, order="C")
@@ -68,23 +84,41 @@ class Scene:
             table = dict(enumerate(words.tolist()))
         ids = np.full(len(cloud), NO_LABEL) if labels is None else _ids(labels, cloud, "label")
         objects = None if instances is None else _ids(instances, cloud, "instance")
+        rgb = None if colours is None else _bytes(colours, cloud)
         if not np.isfinite(cloud).all():
             finite = np.isfinite(cloud).all(1)
             if not finite.any():
                 raise BadScene("No point of the cloud is finite; check the sensor or the export.")
             cloud, ids = cloud[finite], ids[finite]
             objects = None if objects is None else objects[finite]
-        return cls(cloud, ids, table, objects)
+            rgb = None if rgb is None else rgb[finite]
+        if boxes:
+            ids, table, numbers = label_by_boxes(
+                cloud, ids, table, boxes, MARGIN / metres_per(unit)
+            )
+            last = 0 if objects is None else max(objects.max(), 0)
+            objects = np.where(numbers > 0, numbers + last, 0 if objects is None else objects)
+        return cls(to_scene_frame(cloud, up, unit), ids, table, objects, rgb)
 
     @classmethod
-    def load(cls, path: str | Path, labels: str | Path | None = None) -> "Scene":
+    def load(
+        cls,
+        path: str | Path,
+        labels: str | Path | None = None,
+        *,
+        point_labels: str | Path | None = None,
+        boxes: str | Path | None = None,
+        up: str | None = None,
+        unit: str | float | None = None,
+        topic: str | None = None,
+    ) -> "Scene":
         """Read a PLY file and its label table, by default STEM.labels.json beside it."""
         points, ids, instances = read_ply(Path(path))
         table = table_beside(Path(path)) if labels is None else Path(labels)
         names = read_table(table) if labels is not None or table.exists() else {}
         if names and ids is None and len(points):
             raise BadFile(f"{path} has no field for the ids of {table}; name one 'label'.")
-        return cls.from_points(points, ids, names, instances)
+        return cls.from_points(points, ids, names, instances, up=up, unit=unit)
 
     def save(self, path: str | Path) -> None:
         """Write the cloud as binary PLY, and its label table beside it."""
@@ -95,7 +129,10 @@ class Scene:
 
     @property
     def objects(self) -> list[SceneObject]:
-        """Everything with a name, floors and walls included."""
+        """Everything with a name, floors and walls included.
+
+        Where the cloud names no furniture, its low clusters are objects too, labelled "unlabelled".
+        """
         return self._objects[0]
 
     def ground(self, xy: ArrayLike, near_z: ArrayLike | None = None) -> Array:
@@ -154,8 +191,13 @@ class Scene:
         keys, tag = _distinct(np.ravel_multi_index((instance, self._label_index, is_floor), shape))
         tag[~(self._is_solid | is_floor)] = -1
         instance, label, is_ground = np.unravel_index(keys, shape)
-        tags = Tags(tag, [names[k] for k in label], instances[instance] > 0, is_ground > 0)
-        return find_objects(self._columns, tags, reach_of(self.terrain))
+        is_bare = not any(map(is_furniture, names))
+        if is_bare:
+            names = [UNLABELLED if is_nameless(name) else name for name in names]
+            is_loose = (np.array(names)[label] == UNLABELLED) & (instances[instance] <= 0)
+            tag[is_loose[tag] & find_tall(self._columns, self._heights)] = -1
+        tags = Tags(tag, [names[k] for k in label], instances[instance], is_ground > 0, is_bare)
+        return find_objects(self._columns, tags, reach_of(self.terrain), self.colours)
 
 
 def _ids(values: ArrayLike, cloud: Array, what: str) -> Array:
@@ -169,6 +211,18 @@ def _ids(values: ArrayLike, cloud: Array, what: str) -> Array:
     if ids.dtype.kind == "f":
         ids = np.rint(np.where(np.abs(ids) < 2.0**62, ids, NO_LABEL))
     return ids.astype(np.int64)
+
+
+def _bytes(colours: ArrayLike, cloud: Array) -> Array:
+    """Return RGB (N, 3) as bytes, from floats to 1, or whole numbers to 255 or 65535."""
+    rgb = np.asarray(colours)
+    if rgb.shape not in (cloud.shape, (len(cloud), 4)) or rgb.dtype.kind not in "iuf":
+        raise BadScene(f"The colours have shape {rgb.shape}; give RGB for each point, as (N, 3).")
+    if rgb.dtype == np.uint8:
+        return rgb[:, :3].copy()
+    rgb = np.nan_to_num(rgb[:, :3].astype(np.float32))
+    full = 1 if rgb.max() <= 1 else 255 if rgb.max() <= 255 else 65535
+    return np.asarray(np.rint(rgb.clip(0, full) * (255 / full)), np.uint8)
 
 
 def _distinct(ids: Array) -> tuple[Array, Array]:
