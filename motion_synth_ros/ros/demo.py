@@ -4,7 +4,8 @@ import os
 import signal
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from subprocess import Popen
@@ -44,14 +45,10 @@ class Demo:
     def run(self) -> None:
         """Hold the conversation, then write the files."""
         scene, body = demo_scene(), Body.default()
-        keep_to_this_machine()
-        with launched({}) as nodes:
-            rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
-            client = MotionClient(rclpy.create_node("demo"))
+        with own_nodes() as (client, nodes):
             print(f"Sending the flat: {len(scene.points):,} labelled points.")
             send_flat(client, scene, nodes)
             motion = self._converse(client, body)
-            rclpy.shutdown()
         pictures = [self.out / "demo.png", *([self.out / "demo.gif"] if self.gif else [])]
         motion.save(self.out / "demo.npz")
         for picture in pictures:
@@ -78,6 +75,21 @@ class Demo:
                     f"  at {motion[:frame].seconds:4.1f} s, ({x:.2f}, {y:.2f}, {z:.2f}) is {state}"
                 )
         return motion
+
+
+@contextmanager
+def own_nodes() -> Iterator[tuple[MotionClient, list["Popen[bytes]"]]]:
+    """Run the nodes on this machine alone. Yields a client of them, and their processes."""
+    keep_to_this_machine()
+    with launched({}) as nodes:
+        context = rclpy.Context()
+        rclpy.init(args=[], context=context, signal_handler_options=SignalHandlerOptions.NO)
+        node = rclpy.create_node("client", context=context)
+        try:
+            yield MotionClient(node), nodes
+        finally:
+            node.destroy_node()
+            rclpy.shutdown(context=context)
 
 
 def send_flat(client: MotionClient, scene: Scene, nodes: Sequence["Popen[bytes]"]) -> None:

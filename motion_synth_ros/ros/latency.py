@@ -5,8 +5,6 @@ import time
 from typing import Any, NamedTuple
 
 import numpy as np
-import rclpy
-from rclpy.signals import SignalHandlerOptions
 from std_srvs.srv import Empty
 
 from motion_synth_ros import srv
@@ -17,8 +15,8 @@ from motion_synth_ros.occupancy.between import state_at
 from motion_synth_ros.occupancy.sampling import in_padded_box
 from motion_synth_ros.ros import convert
 from motion_synth_ros.ros.client import MotionClient, accepted
-from motion_synth_ros.ros.demo import keep_to_this_machine, send_flat
-from motion_synth_ros.ros.launcher import launched, running
+from motion_synth_ros.ros.demo import own_nodes, send_flat
+from motion_synth_ros.ros.launcher import running
 from motion_synth_ros.scene.demo import SENTENCE, START, demo_scene
 from motion_synth_ros.world.clock import time_of
 
@@ -37,19 +35,10 @@ class Latencies(NamedTuple):
 
 def measure(calls: int = 1000) -> Latencies:
     """Start the nodes on this machine alone, and time both services while a synthesis runs."""
-    keep_to_this_machine()
     peer = [sys.executable, "-m", "motion_synth_ros.ros.empty_service", _PEER]
-    with launched({}) as nodes, running([peer]):
-        context = rclpy.Context()
-        rclpy.init(args=[], context=context, signal_handler_options=SignalHandlerOptions.NO)
-        node = rclpy.create_node("bench", context=context)
-        try:
-            client = MotionClient(node)
-            send_flat(client, demo_scene(), nodes)
-            return _race(client, _requests(client, calls))
-        finally:
-            node.destroy_node()
-            rclpy.shutdown(context=context)
+    with own_nodes() as (client, nodes), running([peer]):
+        send_flat(client, demo_scene(), nodes)
+        return _race(client, _requests(client, calls))
 
 
 def _requests(client: MotionClient, calls: int) -> list[Any]:

@@ -13,7 +13,7 @@ from typing import Any
 from ament_index_python.packages import get_package_share_path, get_packages_with_prefixes
 
 from motion_synth_ros.errors import BadRequest
-from motion_synth_ros.ros.settings import Settings, setting
+from motion_synth_ros.ros.settings import KINDS, Settings, setting
 
 PACKAGE = "motion_synth_ros"
 NODES = ("synthesizer", "player", "occupancy")
@@ -83,10 +83,8 @@ def programs(given: Mapping[str, str]) -> list[Program]:
 
 
 def _parse(argument: "Field[Any]", text: str) -> Any:
+    kind = type(argument.default)
     try:
-        if argument.type is bool:
-            return _TRUTHS[text.lower()]
-        return float(text) if argument.type is float else text
+        return _TRUTHS[text.lower()] if kind is bool else kind(text)
     except (KeyError, ValueError):
-        wanted = "true or false" if argument.type is bool else "a number"
-        raise BadRequest(f"{argument.name} cannot be '{text}'; give {wanted}.") from None
+        raise BadRequest(f"{argument.name} cannot be '{text}'; give {KINDS[kind]}.") from None

@@ -7,7 +7,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable
-from dataclasses import fields
+from dataclasses import Field, fields
 from typing import Any, NoReturn
 
 import rclpy
@@ -15,16 +15,16 @@ from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.clock import Clock, ClockType, JumpThreshold
 from rclpy.duration import Duration
-from rclpy.exceptions import InvalidParameterTypeException
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.signals import SignalHandlerOptions
 
 from motion_synth_ros.body.model import Body
-from motion_synth_ros.errors import Code, MotionSynthError
+from motion_synth_ros.errors import BadRequest, Code, MotionSynthError
+from motion_synth_ros.ros.diagnostics import PERIOD, Diagnostics, Finding
 from motion_synth_ros.ros.launcher import STOP_SIGNALS
-from motion_synth_ros.ros.settings import Settings
+from motion_synth_ros.ros.settings import KINDS, Settings
 
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 _PATIENCE = 0.5  # seconds that a running callback has to end at shutdown
@@ -36,14 +36,12 @@ class MotionNode(Node):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.closing = False
-        values = {}
-        for f in fields(Settings):
-            about = ParameterDescriptor(description=f.metadata["description"], read_only=True)
-            values[f.name] = self.declare_parameter(f.name, f.default, about).value
-        self.settings = Settings(**values)
+        self.settings = Settings(**{f.name: self._declare(f) for f in fields(Settings)})
         self.body = Body.load(self.settings.body) if self.settings.body else Body.default()
         self._steady = Clock(clock_type=ClockType.STEADY_TIME)
         self._jump_handles: list[Any] = []
+        self._diagnostics = Diagnostics(self)
+        self.every(PERIOD, self._diagnostics.publish)
 
     def now(self) -> int:
         """The ROS time in nanoseconds."""
@@ -52,6 +50,10 @@ class MotionNode(Node):
     def every(self, seconds: float, callback: Callable[[], None]) -> Any:
         """Make a timer that runs even while the ROS clock is paused."""
         return self.create_timer(seconds, callback, clock=self._steady)
+
+    def diagnose(self, part: str, check: Callable[[], Finding]) -> None:
+        """Report on a part of the node on `/diagnostics`, from now on."""
+        self._diagnostics.checks[part] = check
 
     def on_jump_back(self, after: Callable[[], Any], before: Any = None) -> None:
         """Call `before` and `after` around each step of the ROS clock into the past."""
@@ -88,6 +90,17 @@ class MotionNode(Node):
             self.get_logger().error("".join(traceback.format_exception(error)))
         return int(Code.INTERNAL), f"Internal error ({error!r}); report it with the node's log."
 
+    def _declare(self, setting: "Field[Any]") -> Any:
+        """A parameter's value. YAML makes a whole number of `1`, which serves as metres too."""
+        about = ParameterDescriptor(
+            description=setting.metadata["description"], read_only=True, dynamic_typing=True
+        )
+        value = self.declare_parameter(setting.name, setting.default, about).value
+        kind = type(setting.default)
+        if type(value) is not kind and (type(value), kind) != (int, float):
+            raise BadRequest(f"{setting.name} cannot be {value!r}; give {KINDS[kind]}.")
+        return kind(value)
+
 
 def run(make_node: Callable[[], MotionNode]) -> NoReturn:
     """Spin a node until a signal comes, and end the process.
@@ -107,7 +120,7 @@ def run(make_node: Callable[[], MotionNode]) -> NoReturn:
             executor.spin()
         except Exception as error:
             if not stop.is_set():
-                named = isinstance(error, MotionSynthError | InvalidParameterTypeException)
+                named = isinstance(error, MotionSynthError)
                 print(error if named else traceback.format_exc(), file=sys.stderr, flush=True)
                 failed.append(error)
         stop.set()

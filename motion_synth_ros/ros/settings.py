@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text, in quotes"}
+
 
 def setting(default: str | bool | float, description: str) -> Any:
     """A dataclass field with the text that `--show-args` and `ros2 param describe` print."""
