@@ -16,15 +16,18 @@ _BETAS = 10
 
 
 @dataclass(frozen=True, kw_only=True)
-class Request:
+class Request(options.SceneFlags):
     """Who does what, and where."""
 
     scene: options.SceneName
     text: Annotated[Positional[str], arg(metavar="TEXT", help_behavior_hint="")] = ""
     """What to do, such as "sit on the sofa, then open the fridge"."""
+    steps: Annotated[Path | None, arg(metavar="FILE")] = None
+    """Steps as JSON, instead of TEXT."""
     keypoints: Annotated[Path | None, arg(metavar="FILE")] = None
     """Keypoints as JSON, instead of TEXT."""
-    labels: options.LabelsFile = None
+    skip_unknown: bool = False
+    """Leave out the clauses that cannot be done, and say which, instead of refusing."""
     start: Annotated[str | None, arg(metavar="X,Y,YAW")] = None
     """Metres and radians; write --start=-3.2,1,0. Without it, a free place is chosen."""
     begin: Annotated[str, arg(metavar="TEXT", help_behavior_hint="")] = ""
@@ -37,8 +40,8 @@ class Request:
     """Walking speed, where TEXT names none."""
     betas: Annotated[str | None, arg(metavar="B0,B1,...")] = None
     """Body shape: up to 10 numbers, the rest being 0."""
-    engine: Literal["planned"] = "planned"
-    """How the motion is made."""
+    engine: Literal["planned", "reactive"] = "planned"
+    """Planned: WalkNet and TransNet. Reactive: MotionNet."""
     body: options.BodyFile = None
     pose_prior: Annotated[Path | None, arg(metavar="FILE")] = None
     """A pose prior to use instead of the shipped one."""
@@ -49,7 +52,7 @@ class Request:
     def prepare(self) -> tuple["Synthesizer", dict[str, Any]]:
         """The synthesizer and the keywords to ask it with. The quick checks come first."""
         keywords = self._keywords()
-        scene, body = options.load_scene(self.scene, self.labels), options.load_body(self.body)
+        scene, body = self.load_scene(self.scene), options.load_body(self.body)
         from motion_synth_ros.synthesizer import Synthesizer
 
         synthesizer = Synthesizer(scene, body, self.device, self.pose_prior, weights=self.weights)
@@ -59,19 +62,24 @@ class Request:
         import numpy as np
 
         from motion_synth_ros.goals.keypoints import load_keypoints
-        from motion_synth_ros.language.parser import parse
+        from motion_synth_ros.language.clauses import check_text
+        from motion_synth_ros.language.step_files import load_steps
         from motion_synth_ros.motion.motion import Motion
 
-        if bool(self.text) == bool(self.keypoints):
-            raise BadRequest('Give either a TEXT, such as "sit on the sofa", or --keypoints FILE.')
+        if sum(map(bool, (self.text, self.steps, self.keypoints))) != 1:
+            raise BadRequest(
+                'Give either a TEXT, such as "sit on the sofa", --steps FILE or --keypoints FILE.'
+            )
         if (self.start is not None or self.begin) and self.after:
             raise BadRequest("--after says where the person starts; leave out --start and --begin.")
         keywords: dict[str, Any] = {"seed": self.seed, "speed": self.speed, "engine": self.engine}
-        keywords["begin"] = self.begin
+        keywords |= {"begin": self.begin, "skip_unknown": self.skip_unknown}
         if self.keypoints:
             keywords["keypoints"] = load_keypoints(self.keypoints)
+        elif self.steps:
+            keywords["steps"] = load_steps(self.steps)
         else:
-            parse(self.text, holding=bool(self.after or self.begin))
+            check_text(self.text)
         if self.start is not None:
             keywords["start"] = (*options.numbers(self.start, "--start", range(3, 4), "-3.2,1,0"),)
         if self.after:

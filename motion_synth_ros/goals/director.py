@@ -6,13 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from motion_synth_ros.arrays import Array
+from motion_synth_ros.body.rotations import turn, unit
 from motion_synth_ros.errors import NoPlace, Unreachable
 from motion_synth_ros.goals import gestures, go, lie, reach, sit
 from motion_synth_ros.goals.floor import floor_options
 from motion_synth_ros.goals.goal import Option
+from motion_synth_ros.goals.pacing import offset_options
 from motion_synth_ros.goals.poser import Poser
 from motion_synth_ros.goals.rising import standing_place
-from motion_synth_ros.goals.staying import facing_options, wait_options
+from motion_synth_ros.goals.staying import facing_options, sit_up_options, wait_options
 from motion_synth_ros.goals.support import posture, soft_objects
 from motion_synth_ros.language.steps import FLOOR, Step
 from motion_synth_ros.planning.planner import Planner
@@ -26,6 +28,8 @@ AT_OBJECTS: dict[str, Callable[[Poser, Step, SceneObject], list[Option]]] = {
     "lean": reach.reach_options,
 }
 _SPRAWLING, _PIECE = 3.0, 1.5  # metres: wider than this both ways, an object is cut into tiles
+_ASKED = 6.0  # metres worth walking, to be one nearer the side or the point that was asked for
+_SIDES = {"left": np.pi / 2, "right": -np.pi / 2, "far": 0.0}  # from the line of sight
 _BATCH = 3  # objects whose sites are looked for before the best so far is tried
 
 
@@ -41,7 +45,10 @@ class Director:
         poser, planner, frame = self.poser, self.planner, recent[-1]
         kind, support = posture(poser, frame)
         is_there = any(obj is support for obj in objects) if support else step.target == FLOOR
-        is_there |= not step.target  # "lie down", to someone who lies
+        is_there &= step.near is None and not step.side
+        is_there |= not step.target and step.object_id is None  # "lie down", to someone who lies
+        if kind == "lie" and step.action == "sit" and (step.relation == "up" or support in objects):
+            yield from sit_up_options(poser, step, frame, support)
         if step.action in ("wait", "stand") or (step.action == kind and is_there):
             yield from wait_options(poser, planner, step, recent)
             return
@@ -56,7 +63,10 @@ class Director:
         if step.point is not None:
             path = planner.route(start[:2], step.point)
             yaw = path.last_yaw if path.length > 0.3 else start[2]
+            yaw = yaw if step.facing is None else step.facing
             yield go.go_option(poser, step, poser.station(np.array(step.point), yaw))
+        elif step.offset is not None:
+            yield from offset_options(poser, planner, step, start)
         elif step.target == FLOOR:
             yield from floor_options(poser, planner, step, start)
         else:
@@ -77,7 +87,7 @@ class Director:
                 yield ranked.pop(0)[1]
                 continue
             batch, waiting = waiting[:_BATCH], waiting[_BATCH:]
-            options = [o for obj in batch for o in AT_OBJECTS[step.action](self.poser, step, obj)]
+            options = [o for obj in batch for o in self._at(step, start, obj)]
             stands = [self.planner.nearest_fit(o.stand.point[:2]) for o in options if o.stand]
             walks = self.planner.distances(start, np.reshape(stands, (-1, 2)))
             scored = [(w + o.cost, o) for w, o in zip(walks, options, strict=True) if w < np.inf]
@@ -94,6 +104,21 @@ class Director:
                 f"No route leads from ({start[0]:.2f}, {start[1]:.2f}) to the {name}, for "
                 f"'{step.clause}'; open a door, move what blocks the way, or start nearer."
             )
+
+    def _at(self, step: Step, start: Array, obj: SceneObject) -> list[Option]:
+        """The options at one object, dearer as they lie further from the part that was asked."""
+        options = AT_OBJECTS[step.action](self.poser, step, obj)
+        stands = np.reshape([o.stand.point[:2] for o in options if o.stand], (-1, 2))
+        costs = np.array([option.cost for option in options])
+        if step.near is not None:
+            costs += _ASKED * np.linalg.norm(stands - step.near[:2], axis=1)
+        if step.side:
+            costs -= (
+                _ASKED * stands @ turn(unit(obj.centre[:2] - start), np.array(_SIDES[step.side]))
+            )
+        if options and (step.side or step.near or "nearest" in step.target.split()):
+            costs -= costs.min()  # between objects, the walk alone then decides
+        return [replace(option, cost=float(cost)) for option, cost in zip(options, costs)]
 
 
 def _pieces(obj: SceneObject) -> list[SceneObject]:

@@ -1,4 +1,4 @@
-"""What a person does without going anywhere, standing or seated: wave, point, look, stretch."""
+"""What a person does without going anywhere: wave, point, look, stretch, use what is in hand."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -7,21 +7,36 @@ import numpy as np
 
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.body.ik import Aim, Place
-from motion_synth_ros.body.rotations import between, turn, unit
+from motion_synth_ros.body.rotations import between, from_axis_angle, turn, unit
 from motion_synth_ros.body.skeleton import ARMS, HEAD, POSED, SPINE, Joint
 from motion_synth_ros.goals.goal import Goal, Option, held
 from motion_synth_ros.goals.poser import FIRM, SIDES, Pose, Poser, Station, Wish, bend
-from motion_synth_ros.goals.reach import HANDS, gaze, hand_on, require_touch, within_reach
+from motion_synth_ros.goals.reach import (
+    HANDS,
+    gaze,
+    hand_on,
+    hand_rotation,
+    require_touch,
+    within_reach,
+)
 from motion_synth_ros.goals.sites import Touch
 from motion_synth_ros.language.steps import Step
 from motion_synth_ros.motion.anchor import Anchor, Passage
-from motion_synth_ros.motion.frames import CONTACTS, YAW, pack, rotations
+from motion_synth_ros.motion.frames import CONTACTS, YAW, pack, posed, rotations
 from motion_synth_ros.scene.objects import SceneObject
 
 _SEATED_REACH = 0.85  # metres from the pelvis
 _UPPER = [*SPINE, *HEAD, *ARMS[0], *ARMS[1]]
 _RAISE = 24  # frames to take up a gesture, or to drop it
 _SWING = 9  # frames for a waving hand to go from one side to the other
+_GLANCES: dict[str | None, float] = {"left": 1.1, "right": -1.1, "high": -0.6, "low": 0.7}  # rad
+# For each part that a thing is brought to: a joint, and from it the wrist, the elbow (both ahead,
+# outwards and up, in metres) and the way that the fingers point.
+_BROUGHT = {
+    "": (Joint.SPINE3, (0.3, 0.13, -0.03), (0.06, 0.2, -0.14), (1.0, -0.4, 0.4)),
+    "mouth": (Joint.HEAD, (0.22, 0.1, -0.16), (0.17, 0.2, -0.38), (-0.3, -0.6, 0.8)),
+    "ear": (Joint.HEAD, (0.1, 0.15, -0.12), (0.2, 0.22, -0.35), (-0.4, -0.1, 1.0)),
+}
 
 
 def gesture(
@@ -60,6 +75,13 @@ def gesture(
         ]
         arch = [Aim(Joint.SPINE3, body.facing(-0.2), 0.2), Aim(Joint.HEAD, body.facing(-0.3), 0.2)]
         anchors = [Anchor(pose([*arms, *arch], (0, 1)), 2 * _RAISE - 8, "stretch", held(step, 1.2))]
+    elif step.action == "use":
+        sides = sides if step.hand or step.part else (0, 1)
+        using = pose(_using(poser, frame, step.part, sides), sides)
+        anchors = [Anchor(using, _RAISE + 6, "use", held(step, 2.0))]
+    elif target is None and (step.side or step.height):
+        turned = body.facing(_GLANCES.get(step.height, 0.05), _GLANCES.get(step.side, 0.0))
+        anchors = [Anchor(pose([Aim(Joint.HEAD, turned, 0.4)]), _RAISE, "look", held(step, 1.5))]
     elif target is None:  # look around
         glances = [pose([Aim(Joint.HEAD, body.facing(0.05, s * 1.1), 0.4)]) for s in SIDES]
         anchors = [
@@ -132,6 +154,24 @@ def _waving(poser: Poser, body: Station, joints: Array, side: int, out: float) -
         ),
         Aim(Joint.LEFT_WRIST + side, palm_forward @ bend(0, side, -1.4, 0, 0, 0).rotation, 0.1),
     ]
+
+
+def _using(poser: Poser, frame: Array, part: str, sides: Sequence[int]) -> list[Wish]:
+    """Hands before the chest with the eyes on them, or a hand at the mouth or the ear."""
+    world, joints = posed(frame, poser.person.rig.rest)
+    chest, (joint, wrist, elbow, fingers) = world[Joint.SPINE3], _BROUGHT[part]
+    nod = from_axis_angle(np.array([0.0 if part else 0.45, 0.0, 0.0]))
+    wishes: list[Wish] = [Aim(Joint.HEAD, chest @ nod, 0.3)]
+    for side in sides:
+        axes = chest[:, [2, 0, 1]] * [1, SIDES[side], 1]  # the body's x is left, and its y up
+        along, outwards = unit(axes @ fingers), axes[:, 1]
+        back = unit(outwards - (outwards @ along) * along)
+        wishes += [
+            Place(Joint.LEFT_WRIST + side, joints[joint] + axes @ wrist * poser.size, 0.9),
+            Place(Joint.LEFT_ELBOW + side, joints[joint] + axes @ elbow * poser.size, 0.3),
+            Aim(Joint.LEFT_WRIST + side, hand_rotation(side, along, back), 0.1),
+        ]
+    return wishes
 
 
 def _pointing(poser: Poser, body: Station, joints: Array, side: int, target: Array) -> list[Wish]:

@@ -129,11 +129,11 @@ def _palm_on(poser: Poser, body: Station, side: int, point: Array, normal: Array
     back = unit(normal - (normal @ along) * along)
     return [
         Place(Joint.LEFT_HAND + side, point + _GAP * normal, FIRM / 2, fingertips(poser, side)),
-        Aim(Joint.LEFT_WRIST + side, _hand_rotation(side, along, back), 0.3),
+        Aim(Joint.LEFT_WRIST + side, hand_rotation(side, along, back), 0.3),
     ]
 
 
-def _hand_rotation(side: int, along: Array, back: Array) -> Array:
+def hand_rotation(side: int, along: Array, back: Array) -> Array:
     """Of a hand whose fingers point `along`, and whose back faces `back`."""
     return np.stack([SIDES[side] * along, back, SIDES[side] * cross(along, back)], -1)
 
@@ -156,7 +156,7 @@ def hand_on(poser: Poser, body: Station, side: int, point: Array, normal: Array)
     back = unit(back - (back @ along) * along)
     return [
         Place(Joint.LEFT_HAND + side, point + _GAP * normal, FIRM / 2, fingertips(poser, side)),
-        Aim(Joint.LEFT_WRIST + side, _hand_rotation(side, along, back), 0.08),
+        Aim(Joint.LEFT_WRIST + side, hand_rotation(side, along, back), 0.08),
         bend(Joint.LEFT_ELBOW, side, 0.4, -0.7, 0, 0.03),
     ]
 

@@ -31,6 +31,8 @@ def objects_for(
     step: Step, scene: Scene, frame: Array, earlier: Sequence[SceneObject | None]
 ) -> list[SceneObject]:
     """What a step may be done at. `earlier` holds the object of each step before it."""
+    if step.object_id is not None:
+        return [scene.objects[step.object_id]]
     same = None if step.same_as is None else earlier[step.same_as]
     objects = find_objects(step, scene)
     # After "sit at the table" the earlier object is a chair, which "it" does not mean.

@@ -1,16 +1,17 @@
 """Steps that lead nowhere else: wait, stand up, come to a halt, turn, and the gestures."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.body.rotations import wrap
-from motion_synth_ros.goals import go
+from motion_synth_ros.goals import go, sit
 from motion_synth_ros.goals.gestures import gesture
 from motion_synth_ros.goals.goal import Goal, Option, held
-from motion_synth_ros.goals.poser import Poser, Station
+from motion_synth_ros.goals.poser import NoPose, Poser, Station
 from motion_synth_ros.goals.rising import at_ease, standing_place, way_up
 from motion_synth_ros.goals.support import posture, soft_objects
 from motion_synth_ros.language.steps import FLOOR, Step
@@ -52,6 +53,23 @@ def _stand(poser: Poser, step: Step, frame: Array, _: np.random.Generator) -> Go
     return Goal(Passage((*before, Anchor(last.frame, last.travel, "idle", hold)), way.soft))
 
 
+def sit_up_options(
+    poser: Poser, step: Step, frame: Array, support: SceneObject | None
+) -> Iterator[Option]:
+    """From lying to sitting on the edge: the way up, as far as its last seated pose."""
+
+    def solve(_: np.random.Generator) -> Goal:
+        way = way_up(poser, frame)
+        seated = [k for k, a in enumerate(way.anchors) if posture(poser, a.frame)[0] == "sit"]
+        if not seated:
+            raise NoPose("there is no edge to sit on")
+        *before, last = way.anchors[: seated[-1] + 1]
+        anchor = Anchor(last.frame, last.travel, "sit", held(step, sit.SECONDS))
+        return Goal(Passage((*before, anchor), way.soft))
+
+    yield Option(None, solve, object=support)
+
+
 def facing_options(
     poser: Poser, planner: Planner, step: Step, frame: Array, objects: list[SceneObject]
 ) -> Iterator[Option]:
@@ -67,13 +85,13 @@ def facing_options(
         return 0.0 if target is None else float(wrap(np.arctan2(*(target[:2] - xy)[::-1]) - yaw))
 
     kind, support = posture(poser, frame)
-    if (
-        step.action != "turn"
-        and kind == "sit"
-        and abs(bearing(frame[:2], frame[YAW])) < _SEATED_VIEW
-    ):
-        soft = soft_objects(poser.scene, support)
-        yield Option(None, lambda _: gesture(poser, step, frame, target, soft, "sit"), object=obj)
+    soft = soft_objects(poser.scene, support)
+    is_in_view = abs(bearing(frame[:2], frame[YAW])) < _SEATED_VIEW
+    if kind == "sit" and is_in_view and step.angle is None:  # who faces a thing from a seat, looks
+        seated = replace(step, action="look") if step.action == "turn" else step
+        yield Option(None, lambda _: gesture(poser, seated, frame, target, soft, kind), object=obj)
+    if kind == "lie" and step.action == "use":
+        yield Option(None, lambda _: gesture(poser, step, frame, None, soft, kind))
 
     place = standing_place(poser, frame)
     xy, turn = planner.nearest_fit(place[:2]), step.angle or bearing(place[:2], place[2])

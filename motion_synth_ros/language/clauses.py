@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from motion_synth_ros.errors import BadRequest
+
 NUMBER = r"[-+]?(?:\d+(?:\.\d+)?|\.\d+)"
 # A comma between two numbers belongs to coordinates, and a full stop before a digit to a number.
 _BREAK = re.compile(
@@ -18,6 +20,11 @@ _POLITE = re.compile(
     r"^(?:(?:please|now|first|next|also|just|(?:can|could|would|will) you|i will|i'll|i|you"
     r"|let's)(?: |$))+|(?:^| )please$"
 )
+
+
+def check_text(text: str) -> None:
+    if len(text) > 10_000:
+        raise BadRequest(f"The text has {len(text)} characters; send at most 10000.")
 
 
 def split(text: str) -> list[str]:
