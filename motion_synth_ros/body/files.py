@@ -90,10 +90,10 @@ def _dense(value: Any) -> Array:
     return np.asarray(state["x"])
 
 
-def _close_holes(faces: Array) -> Array:
+def close_holes(faces: Array) -> Array:
     """Fill each hole with a fan of triangles. Inside and outside need a closed surface."""
     edges = np.stack([faces, np.roll(faces, -1, 1)], -1).reshape(-1, 2).astype(np.int64)
-    count = faces.max() + 1
+    count = faces.max(initial=0) + 1
     rim = edges[~np.isin(edges @ (1, count), edges @ (count, 1))]
     onward: dict[int, list[int]] = {}
     for start, end in rim.tolist():
@@ -159,7 +159,7 @@ def _reduce(model: Any) -> BodyArrays:
         posedirs=posedirs,
         regressor=regressor[kept],
         weights=weights @ np.eye(JOINTS, dtype=np.float32)[owners],
-        faces=_close_holes(faces),
+        faces=close_holes(faces),
     )
 
 

@@ -1,6 +1,7 @@
 """Picks the writer for a file's suffix. Importing this loads no numerical library."""
 
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,9 @@ if TYPE_CHECKING:
     from motion_synth_ros.body.model import Body
     from motion_synth_ros.motion.motion import Motion
 
-_WRITERS = {".xml": "mjcf"}  # modules of this package, each with `write(motion, body, path)`
+# Modules of this package, each with `write(motion, body, path)`.
+_WRITERS = {".bvh": "bvh", ".glb": "gltf", ".dae": "collada", ".xml": "mjcf", ".mcap": "bag"}
+_WRITERS |= dict.fromkeys((".usda", ".usdc", ".usd"), "usd")
 SUFFIXES = (".npz", *_WRITERS)
 
 
@@ -19,7 +22,15 @@ def outputs(path: str | Path) -> list[Path]:
     path = Path(path)
     if path.suffix.lower() not in SUFFIXES:
         raise BadRequest(f"Cannot tell the format of {path}; end it with {', '.join(SUFFIXES)}.")
-    return [path]
+    writer = _WRITERS.get(path.suffix.lower())
+    if writer == "usd" and not find_spec("pxr"):
+        raise BadRequest("Writing USD needs the package usd-core; run `pip install usd-core`.")
+    return [path, actor_file(path)] if writer == "collada" else [path]
+
+
+def actor_file(path: Path) -> Path:
+    """Where the Gazebo actor of a COLLADA file goes. `NAME.sdf` could be the user's world."""
+    return path.with_suffix(".actor.sdf")
 
 
 def save(motion: "Motion", body: "Body", path: str | Path) -> list[Path]:
