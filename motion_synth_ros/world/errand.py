@@ -58,6 +58,11 @@ class Errand:
         """The frame at which it starts."""
         return self.revisions[0].first
 
+    @property
+    def complete(self) -> bool:
+        """Whether all its frames are made."""
+        return self.chunks is None
+
     def give_way(self, frame: int) -> None:
         """Let a newer errand take over at a frame, unless this one is over by then."""
         if self.chunks is not None or self.end > frame:
