@@ -20,14 +20,14 @@ endif()
 # are laid over it.
 ament_get_python_install_dir(python_dir)
 install(DIRECTORY ${PROJECT_NAME}/ DESTINATION ${python_dir}/${PROJECT_NAME} PATTERN __pycache__ EXCLUDE)
-install(DIRECTORY launch resource DESTINATION share/${PROJECT_NAME}
+install(DIRECTORY examples launch resource DESTINATION share/${PROJECT_NAME}
   PATTERN __pycache__ EXCLUDE PATTERN *.in EXCLUDE)
 
 function(install_program name module destination)
   configure_file(resource/program.py.in programs/${name} @ONLY)
   install(PROGRAMS ${PROJECT_BINARY_DIR}/programs/${name} DESTINATION ${destination})
 endfunction()
-foreach(node synthesizer player occupancy)
+foreach(node synthesizer player occupancy outputs)
   install_program(${node} ros.${node}_node lib/${PROJECT_NAME})
 endforeach()
 install_program(demo ros.demo lib/${PROJECT_NAME})

@@ -14,3 +14,4 @@ float32[] trans             # T x 3, m: SMPL's translation; the pelvis is at tra
 float32[] joints            # T x 24 x 3, m: SMPL's joints, the pelvis first
 uint8[] holding             # T: the hands that hold something, 1 for the left plus 2 for the right
 ActionSegment[] segments    # in order; they cover all T frames
+uint32 arrival              # tells apart people who have had this id; see Roster. 0: not played
