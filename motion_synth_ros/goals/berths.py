@@ -5,11 +5,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from motion_synth_ros.goals.perches import Perch
-from motion_synth_ros.goals.relief import median, top_layer
-from motion_synth_ros.goals.seats import all_seats
+from motion_synth_ros.goals.perches import PERCHED, Perch
+from motion_synth_ros.goals.relief import Relief, median, top_layer
+from motion_synth_ros.goals.seats import all_seats, seats_at
 from motion_synth_ros.goals.sites import Berth, Seat, best_varied
-from motion_synth_ros.goals.surroundings import AHEAD, LEFT, OWN, UP, Stance, Surroundings, least
+from motion_synth_ros.goals.surroundings import (
+    AHEAD,
+    LEFT,
+    OWN,
+    UP,
+    Stance,
+    Surroundings,
+    Target,
+    least,
+)
 from motion_synth_ros.scene.objects import SceneObject
 from motion_synth_ros.scene.scene import Scene
 
@@ -31,6 +40,7 @@ WRONG_END = 0.15  # a head end this much less marked than another is the wrong o
 WRONG_WAY = 4.0  # and costs this
 OVERHANG = 0.28  # the most that heels may pass an open end; the calves still rest
 APART = 0.15
+OFF_GOAL = 0.25  # a berth further than this from a goal is not the one proposed
 
 
 def find_berths(scene: Scene, obj: SceneObject, stature: float = STATURE) -> list[Berth]:
@@ -38,28 +48,53 @@ def find_berths(scene: Scene, obj: SceneObject, stature: float = STATURE) -> lis
     near = Surroundings(scene, obj)
     if np.ptp(near.own[:, :2], axis=0).max() < stature - OVERHANG:
         return []
+    return best_varied(berths_beside(near, all_seats(near), stature), is_same_berth)
+
+
+def berths_at(
+    near: Surroundings, relief: Relief, goals: list[Target], stature: float
+) -> list[Berth]:
+    """Return the berths that geometry confirms at goals for the pelvis, in their order."""
+    entries = [
+        (pelvis.squared().moved(turn=side * math.pi / 2).moved(LEAST_INSET - PERCHED), height)
+        for pelvis, height in goals
+        for side in (1, -1)
+    ]
+    berths = berths_beside(near, seats_at(near, relief, entries), stature)
+    confirmed = []
+    for pelvis, height in goals:
+        point, yaw = near.point(pelvis, height), near.yaw(pelvis)
+        gaps = [math.dist(b.point, point) + (math.cos(b.yaw - yaw) < 0.8) for b in berths]
+        confirmed += [berths[np.argmin(gaps)]] if min(gaps, default=np.inf) < OFF_GOAL else []
+    return confirmed
+
+
+def berths_beside(
+    near: Surroundings, seats: list[tuple[Perch, Seat]], stature: float = STATURE
+) -> list[Berth]:
+    """Return the berths that are entered from `seats`, costed against one another."""
     found = [
         berth
-        for perch, seat in all_seats(near)
+        for perch, seat in seats
         for side in (1, -1)
         if (berth := _beside(near, perch, seat, side, stature / STATURE))
     ]
     # Lying across a bed, or feet to the pillows, is only for a bed too short to lie on properly.
     best = max((mark for _, mark in found), default=0.0)
     proper = max((mark for berth, mark in found if not berth.overhang), default=0.0)
-    berths = [
+    return [
         replace(berth, cost=berth.cost + WRONG_WAY * _is_wrong(mark, best) + 8 * max(-mark, 0))
         for berth, mark in found
         if not _is_wrong(mark, proper)
     ]
-    return best_varied(berths, _adds_nothing)
 
 
 def _is_wrong(mark: float, best: float) -> bool:
     return mark < min(best - WRONG_END, best / 2)
 
 
-def _adds_nothing(berth: Berth, better: Berth) -> bool:
+def is_same_berth(berth: Berth, better: Berth) -> bool:
+    """Return whether a berth adds nothing to a better one."""
     reach = 0.5 if berth.overhang > better.overhang == 0 else APART
     return math.dist(berth.point, better.point) < reach and math.cos(berth.yaw - better.yaw) > 0.5
 

@@ -9,7 +9,7 @@ from motion_synth_ros.arrays import Array
 from motion_synth_ros.body.ik import Aim, Place
 from motion_synth_ros.body.rotations import wrap
 from motion_synth_ros.body.skeleton import Joint
-from motion_synth_ros.goals.berths import find_berths
+from motion_synth_ros.goals.berths import berths_at, find_berths
 from motion_synth_ros.goals.goal import Goal, Option, held
 from motion_synth_ros.goals.poser import (
     FIRM,
@@ -22,9 +22,11 @@ from motion_synth_ros.goals.poser import (
     bend,
     hanging_arm,
 )
+from motion_synth_ros.goals.relief import Relief
 from motion_synth_ros.goals.sit import LOW, back_up, floor_seat, palm_down, stand_before, way_down
 from motion_synth_ros.goals.sites import Berth
 from motion_synth_ros.goals.support import SINK, soft_objects, surface, underside
+from motion_synth_ros.goals.surroundings import Surroundings
 from motion_synth_ros.language.steps import Step
 from motion_synth_ros.motion.anchor import Anchor, Passage
 from motion_synth_ros.motion.frames import YAW
@@ -38,10 +40,10 @@ _PELVIS_OVER_BED = 0.095  # metres, as a first guess
 
 def lie_options(poser: Poser, step: Step, obj: SceneObject) -> list[Option]:
     """The berths of one object."""
-    return [lie_option(poser, step, berth, obj) for berth in _berths(poser, obj)]
+    return [lie_option(poser, step, berth, obj) for berth in berths_for(poser, obj)]
 
 
-def _berths(poser: Poser, obj: SceneObject) -> list[Berth]:
+def berths_for(poser: Poser, obj: SceneObject) -> list[Berth]:
     """Where the body fits stretched out or, failing that, with the knees drawn up."""
     stature = poser.person.rig.stature
     return find_berths(poser.scene, obj, stature) or [
@@ -161,11 +163,20 @@ def berth_under(poser: Poser, frame: Array, obj: SceneObject | None) -> Berth:
     here = Station(np.r_[frame[:2], level], frame[YAW])
     if level - poser.scene.ground(frame[:2]) < LOW:
         return floor_berth(poser.station(here.at(0.47), here.yaw))
-    berths = _berths(poser, obj) if obj else []
+    berths = _berths_under(poser, here, obj) if obj else []
     gaps = [np.linalg.norm(berth.point - here.point) for berth in berths]
     if not berths or min(gaps) > 0.7:
         raise NoPose("there is no free edge beside the lying body")
     return Berth(here.point, here.yaw + np.pi, berths[int(np.argmin(gaps))].entry)
+
+
+def _berths_under(poser: Poser, here: Station, obj: SceneObject) -> list[Berth]:
+    """The berth that is confirmed for someone whose feet point along `here`, or else all."""
+    near = Surroundings(poser.scene, obj)
+    goal = near.stance(here.point, here.yaw + np.pi)
+    return berths_at(near, Relief(near.own), [goal], poser.person.rig.stature) or berths_for(
+        poser, obj
+    )
 
 
 def way_out(poser: Poser, frame: Array, obj: SceneObject | None) -> Passage:

@@ -18,6 +18,7 @@ BESIDE = 12  # cells between a backrest's top and its seat, at the most
 WIDEST = 0.52  # from its middle to its corners, a seat for one is no larger
 PITCH = 0.47  # of chairs side by side
 NECK = 4  # cells; seats that join over less than twice this are separate
+GAP_DEPTH = 0.15  # a surface that falls this far has a gap, not a dip
 RIM_STEP = 0.1  # between the places tried along a rim
 SQUARE = math.radians(22)  # a rim that seems this near to one of the object's sides is that side
 
@@ -69,6 +70,22 @@ class Relief:
         masks = [mask for mask in masks if not self._is_ledge(mask, masks)]
         return [self._patch(part) for mask in masks for part in _parted(mask)]
 
+    def surface(self) -> Array:
+        """Return a point (N, 3) over each cell that is no lower than a seat."""
+        return self._centres(np.argwhere(self.top > LOWEST))
+
+    def bridge(self, width: float) -> Array:
+        """Return points (N, 3) that carry a level surface across a gap of under `width` in it."""
+        cells = round(width / CELL)
+        closed = [ndimage.grey_closing(self.top, line) for line in ((cells, 1), (1, cells))]
+        level = max(closed, key=lambda top: np.count_nonzero(top > self.top + GAP_DEPTH))
+        filled = level[(level > self.top + GAP_DEPTH) & (level > LOWEST)]
+        if len(filled) * CELL**2 < SMALLEST:
+            return np.empty((0, 3))
+        points = self._centres(np.argwhere(np.abs(level - median(filled)) < ROUGH / 2))
+        points[:, UP] = median(filled)
+        return points
+
     def overlooks(self, stance: Stance, height: float) -> bool:
         """Return whether a broad surface lies lower down nearby, as a seat does by an armrest."""
         i, j = ((stance[:2] - self.corner) / CELL).astype(int)
@@ -93,10 +110,10 @@ class Relief:
                     return True
         return False
 
-    def _patch(self, mask: Array) -> Patch:
-        def centres(cells: Array) -> Array:
-            return np.column_stack([self.corner + (cells + 0.5) * CELL, self.top[tuple(cells.T)]])
+    def _centres(self, cells: Array) -> Array:
+        return np.column_stack([self.corner + (cells + 0.5) * CELL, self.top[tuple(cells.T)]])
 
+    def _patch(self, mask: Array) -> Patch:
         filled = ndimage.binary_fill_holes(ndimage.binary_closing(mask, np.ones((5, 5))) | mask)
         rim = np.argwhere(filled & ~ndimage.binary_erosion(filled))
         slope = np.gradient(ndimage.gaussian_filter(filled.astype(float), 0.09 / CELL))
@@ -104,7 +121,7 @@ class Relief:
         square = np.round(yaws / (np.pi / 2)) * (np.pi / 2)
         skew = np.abs(yaws - square)
         yaws = np.where(skew < SQUARE, square, yaws)
-        places = centres(rim)
+        places = self._centres(rim)
         along = places[:, 1] * np.cos(yaws) - places[:, 0] * np.sin(yaws)
         out = places[:, 0] * np.cos(yaws) + places[:, 1] * np.sin(yaws)
         octant = np.mod(yaws, 2 * np.pi) / (np.pi / 4)
@@ -116,7 +133,7 @@ class Relief:
             [(Stance(places[k, 0], places[k, 1], yaws[k]), float(inner[k])) for k in some]
             for some in (chosen[skew[chosen] < SQUARE], chosen[skew[chosen] >= SQUARE])
         )
-        return Patch(centres(np.argwhere(mask)), *rims)
+        return Patch(self._centres(np.argwhere(mask)), *rims)
 
 
 def _is_for_one(xy: Array) -> bool:

@@ -1,43 +1,64 @@
 """Finds where a person can sit on an object, and where they stand to do so."""
 
 import math
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
+from motion_synth_ros.arrays import Array
+from motion_synth_ros.body.rotations import wrap
 from motion_synth_ros.goals.chairs import chair_middle, with_neighbours
-from motion_synth_ros.goals.perches import Perch, measure_perch
-from motion_synth_ros.goals.relief import Patch, Relief, median
+from motion_synth_ros.goals.perches import NARROWEST, PERCHED, Perch, measure_perch
+from motion_synth_ros.goals.relief import SQUARE, Patch, Relief, median
+from motion_synth_ros.goals.rims import (
+    ASKEW,
+    IN_LINE,
+    along_rim,
+    edge_shape,
+    onto_rim,
+    onto_skew_rim,
+    runs_on,
+)
 from motion_synth_ros.goals.sites import Seat, best_varied
-from motion_synth_ros.goals.surroundings import LEFT, OWN, UP, Stance, Surroundings, least
-from motion_synth_ros.goals.ways import Way, from_front, onto_chair
+from motion_synth_ros.goals.surroundings import UP, Stance, Surroundings, Target
+from motion_synth_ros.goals.ways import Way, onto_chair
 from motion_synth_ros.scene.objects import SceneObject
 from motion_synth_ros.scene.scene import Scene
 
 ONE_SEAT = 1.2  # a longer object may be a sofa, or several chairs
-ASKEW = 0.06  # the most that the edge is further ahead under one thigh than under the other
-CORNER = 0.1  # an edge that falls back this far on both sides is a corner
-IN_LINE = 0.025  # edges this near to one line are one edge
 NUDGES = 0.015, -0.015, 0.03, -0.03, 0.05
 APART = 0.3  # nearer seats that face the same way are one choice
+OFF_PATCH = 0.15  # a goal further than this from every level patch is on none
+MISFACING = math.radians(35)  # a goal on a chair that faces further from its front is wrong
 # Detours in metres, worth walking to avoid:
 NO_BACK = 1.5  # a place with no backrest, on an object that has one
 LONE = 1.5  # a place that faces another way than nearly all on a sofa
-SKEW = 0.7  # a rim that is not along one of the object's sides
 
 
 def find_seats(scene: Scene, obj: SceneObject) -> list[Seat]:
     """Return the places to sit on an object, best first."""
     row = with_neighbours(scene, obj)
-    seats = [seat for _, seat in all_seats(Surroundings(scene, *row))]
+    near = Surroundings(scene, *row)
+    seats = [seat for _, seat in all_seats(near)]
+    if not seats and len(row) == 1:
+        seats = _in_shadow(near, obj)
     if len(row) > 1:
         seats = [seat for seat in seats if min(row, key=partial(_distance_to, seat)) is obj]
-    return best_varied(
-        seats,
-        lambda a, b: (
-            math.dist(a.stand.point, b.stand.point) < APART and math.cos(a.yaw - b.yaw) > 0.8
-        ),
-    )
+    return best_varied(seats, is_same_seat)
+
+
+def seats_under(scene: Scene, obj: SceneObject, point: Array, yaw: float) -> list[Seat]:
+    """Return the seats that are confirmed for a sitter who is on `point`, or else all there are."""
+    near = Surroundings(scene, obj)
+    found = seats_at(near, Relief(near.own), [near.stance(point, yaw)])
+    return [seat for _, seat in found] or find_seats(scene, obj)
+
+
+def is_same_seat(seat: Seat, other: Seat) -> bool:
+    """Return whether two seats are one choice."""
+    is_near = math.dist(seat.stand.point, other.stand.point) < APART
+    return is_near and math.cos(seat.yaw - other.yaw) > 0.8
 
 
 def all_seats(near: Surroundings) -> list[tuple[Perch, Seat]]:
@@ -45,6 +66,47 @@ def all_seats(near: Surroundings) -> list[tuple[Perch, Seat]]:
     relief = Relief(near.own)
     patches = relief.patches()
     ways = [way for patch in patches for way in _onto_patch(near, patch, patches)]
+    return _seats(near, relief, ways)
+
+
+def seats_at(near: Surroundings, relief: Relief, goals: list[Target]) -> list[tuple[Perch, Seat]]:
+    """Return the seats that geometry confirms at goals for the pelvis, in their order.
+
+    A seat keeps its goal's place along the edge, but for the seat of a chair, which is centred.
+    """
+    patches = relief.patches()
+    chairs: dict[int, list[Way] | None] = {}
+    ways: list[Way] = []
+    for stance, height in goals:
+        gaps = [np.linalg.norm(p.cells - (*stance[:2], height), axis=1).min() for p in patches]
+        if min(gaps, default=np.inf) > OFF_PATCH:
+            continue
+        index = int(np.argmin(gaps))
+        patch = patches[index]
+        if index not in chairs:
+            chairs[index] = _as_chair(near, patch, patches) if patch.is_for_one else None
+        chair = chairs[index]
+        if chair is None:
+            way = _onto_goal(near, patch, stance, height)
+            ways += [way] if way else []
+        elif chair and math.cos(chair[0].perch.edge.yaw - stance.yaw) > math.cos(MISFACING):
+            ways += chair
+            chairs[index] = []
+    return _seats(near, relief, ways)
+
+
+def _onto_goal(near: Surroundings, patch: Patch, pelvis: Stance, height: float) -> Way | None:
+    """Return the way onto the rim ahead of a pelvis, on the terms of the search along it."""
+    is_square = abs(wrap(pelvis.yaw - pelvis.squared().yaw)) < SQUARE
+    ahead = (pelvis.squared() if is_square else pelvis).moved(PERCHED)
+    way = (onto_rim if is_square else onto_skew_rim)(near, ahead, height)
+    if way and not patch.is_for_one and patch.as_row() and not runs_on(near, way.perch):
+        return None  # it may lie between two chairs
+    return way
+
+
+def _seats(near: Surroundings, relief: Relief, ways: list[Way]) -> list[tuple[Perch, Seat]]:
+    """Return the seats of those ways that have room to stand, costed against one another."""
     ways = [
         way
         for way in ways
@@ -69,6 +131,17 @@ def all_seats(near: Surroundings) -> list[tuple[Perch, Seat]]:
     return seats
 
 
+def _in_shadow(near: Surroundings, obj: SceneObject) -> list[Seat]:
+    """Return the seat of a chair that was scanned from behind, so that its back hid the middle."""
+    if np.ptp(near.own[:, :2], axis=0).max() > ONE_SEAT:
+        return []
+    unseen = near.origin + Relief(near.own).bridge(NARROWEST) @ near.axes.T
+    if not len(unseen):
+        return []
+    mended = Surroundings(near.scene, replace(obj, points=np.r_[obj.points, unseen]))
+    return [seat for _, seat in all_seats(mended) if seat.has_back]
+
+
 def _distance_to(seat: Seat, obj: SceneObject) -> float:
     """Return how far a sitter's pelvis is from an object."""
     pelvis = seat.edge - seat.setback * np.array([math.cos(seat.yaw), math.sin(seat.yaw), 0])
@@ -79,7 +152,7 @@ def _onto_patch(near: Surroundings, patch: Patch, patches: list[Patch]) -> list[
     """Return the ways onto a patch, taken as a chair, a row of chairs, or else by its rim."""
     if patch.is_for_one and (ways := _as_chair(near, patch, patches)) is not None:
         return ways
-    ways = _along_rim(near, patch)
+    ways = along_rim(near, patch)
     # Chairs side by side look like a bench, except that their fronts are not in one line.
     fronts = np.array([(w.perch.edge.yaw, _reach(w.perch.edge)) for w in ways]).reshape(-1, 2)
     if (np.abs(fronts - fronts[:, None]) < IN_LINE).all(2).sum(1).max(initial=0) > 6:
@@ -99,70 +172,12 @@ def _as_chair(near: Surroundings, patch: Patch, patches: list[Patch]) -> list[Wa
         return onto_chair(near, perch) if perch else []
     # Cushions can leave part of a sofa looking like a chair. Its edge then runs askew, or runs
     # straight on along the sofa's side.
-    square = middle._replace(yaw=round(middle.yaw / (math.pi / 2)) * math.pi / 2)
-    squared = measure_perch(near, square, height)
-    if squared and _runs_on(near, squared):
+    squared = measure_perch(near, middle.squared(), height)
+    if squared and runs_on(near, squared):
         return onto_chair(near, squared)
-    return onto_chair(near, perch) if perch and _edge_shape(near, perch, 0.06)[0] < ASKEW else []
+    return onto_chair(near, perch) if perch and edge_shape(near, perch, 0.06)[0] < ASKEW else []
 
 
 def _reach(edge: Stance) -> float:
     """Return how far an edge is ahead of the object's middle."""
     return edge.x * math.cos(edge.yaw) + edge.y * math.sin(edge.yaw)
-
-
-def _runs_on(near: Surroundings, perch: Perch) -> bool:
-    """Return whether the edge goes straight on for a metre around a perch."""
-    behind, up = perch.edge.moved(0.15, turn=math.pi), (perch.height - 0.15, perch.height + 0.1)
-    starts = np.arange(-0.9, 0.8, 0.2)
-    fronts = np.array([near.room(behind, (0.0, 0.45), (s, s + 0.2), up) for s in starts])
-    return bool(np.count_nonzero(np.abs(fronts - fronts[4]) < IN_LINE) >= 4)
-
-
-def _along_rim(near: Surroundings, patch: Patch) -> list[Way]:
-    """Return the ways onto a patch's rim: skew ones only where it has no square side nearby."""
-    ways = [way for place in patch.square_rim if (way := _onto_rim(near, *place))]
-    square = [] if patch.is_for_one else [way.perch.edge[:2] for way in ways]
-    for stance, height in patch.skew_rim:
-        if all(math.dist(stance[:2], edge) > 0.45 for edge in square):
-            way = _onto_rim(near, stance, height)
-            if way and np.less(_edge_shape(near, way.perch), (ASKEW / 2, CORNER)).all():
-                ways.append(way._replace(cost=way.cost + SKEW))
-    return ways
-
-
-def _edge_shape(near: Surroundings, perch: Perch, aside: float = 0.13) -> tuple[float, float]:
-    """Return how much the edge differs between the sitter's sides, and how far it falls back."""
-    up = perch.height - 0.08, perch.height + 0.08
-    behind = perch.edge.moved(0.15, turn=math.pi)
-    sides = (aside, aside + 0.13), (-aside - 0.13, -aside)
-    left, right = (near.room(behind, (0.0, 0.45), side, up) - 0.15 for side in sides)
-    return abs(left - right), max(left, right)
-
-
-def _onto_rim(near: Surroundings, stance: Stance, height: float) -> Way | None:
-    """Return the way onto a place on the rim of a bench, sofa, bed, stool or table."""
-    if not near.clear(stance, (0.0, 0.3), 0.1, (height + 0.12, height + 0.5)):
-        return None  # most of a sofa's rim faces its back and armrests
-    perch = measure_perch(near, stance, height)
-    if perch is None:
-        return None
-    pelvis = perch.edge.moved(-perch.setback)
-    level = near.box(pelvis, (-0.05, perch.setback), 0.4, (perch.height - 0.07, perch.height + 0.1))
-    margins = -least(-level[:, LEFT], 0), -least(level[:, LEFT], 0)
-    if min(margins) < np.clip(sum(margins) / 2 - 0.05, 0.11, 0.19):
-        return None  # over a corner, or astride a rail
-    ahead = near.box(perch.edge, (0.1, 0.25), 0.4, (perch.height - 0.1, perch.height + 0.1))
-    flanks = ahead[ahead[:, OWN] > 0, LEFT]
-    if least(flanks, 0.0) < 0 and least(-flanks, 0.0) < 0:
-        return None  # the rim of a hole in the scan
-    raised = near.box(pelvis, (0.0, 0.2), 0.5, (perch.height + 0.2, perch.height + 0.6))
-    beside = raised[raised[:, OWN] > 0, LEFT]
-    one_sided = (np.count_nonzero(beside > 0) > 5) != (np.count_nonzero(beside < 0) > 5)
-    back = near.box(perch.edge, (-perch.depth - 0.3, 0.0), 0.1, (perch.height, perch.height + 0.6))
-    taller = least(-raised[:, UP], 0.0) < least(-back[:, UP], 0.0) - 0.08
-    if one_sided and (taller or not perch.has_back or perch.depth > 0.8):
-        return None  # sideways to a backrest or a headboard
-    way = from_front(near, perch)
-    askew = max(_edge_shape(near, perch)[0] - ASKEW / 2, 0)
-    return way and way._replace(cost=way.cost + 2 * (0.4 - min(margins)) + 10 * askew)

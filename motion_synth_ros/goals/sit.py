@@ -22,7 +22,7 @@ from motion_synth_ros.goals.poser import (
     bend,
     hanging_arm,
 )
-from motion_synth_ros.goals.seats import find_seats
+from motion_synth_ros.goals.seats import find_seats, seats_under
 from motion_synth_ros.goals.sites import Seat, Spot, Table
 from motion_synth_ros.goals.support import SINK, soft_objects, underside
 from motion_synth_ros.language.steps import Step
@@ -232,7 +232,8 @@ def way_up(poser: Poser, frame: Array, obj: SceneObject | None) -> Passage:
             raise NoPose("there is no room to stand up")
         standing = poser.approve(poser.standing(station, feet))
     except NoPose:
-        seats = find_seats(poser.scene, obj) if obj else []
+        under = frame[:3] - [0, 0, _PELVIS_OVER_SEAT]
+        seats = seats_under(poser.scene, obj, under, frame[3]) if obj else []
         near = [
             s
             for s in seats

@@ -8,7 +8,7 @@ from motion_synth_ros.body.rotations import turn
 from motion_synth_ros.body.skeleton import Joint
 from motion_synth_ros.goals.poser import Poser
 from motion_synth_ros.motion.frames import YAW, posed
-from motion_synth_ros.scene.labels import plain_name
+from motion_synth_ros.scene.labels import words
 from motion_synth_ros.scene.objects import SceneObject
 from motion_synth_ros.scene.scene import Scene
 
@@ -19,7 +19,7 @@ _UNDER_PELVIS = 0.2  # metres below the pelvis within which a surface carries it
 
 def soft_objects(scene: Scene, *supports: SceneObject | None) -> frozenset[int]:
     """The ids of the objects that a person rests on, and of all bedding."""
-    bedding = [obj for obj in scene.objects if plain_name(obj.label) in _CUSHIONS]
+    bedding = [obj for obj in scene.objects if words(obj.label) in _CUSHIONS]
     return frozenset(obj.id for obj in (*supports, *bedding) if obj)
 
 
@@ -43,13 +43,23 @@ def posture(poser: Poser, frame: Array) -> tuple[str, SceneObject | None]:
     scene, joints = poser.scene, poser.joints(frame)
     pelvis, trunk = joints[Joint.PELVIS], joints[Joint.NECK] - joints[Joint.PELVIS]
     thighs = (joints[HIPS] - joints[KNEES]).mean(0)
-    ids = scene.solids(*_box(pelvis, 0.13, -_UNDER_PELVIS, -0.03))[1]
+    ids = _carriers(scene, pelvis, frame[YAW])
     is_carried = len(ids) >= 3 or pelvis[2] - scene.ground(pelvis[:2]) < _UNDER_PELVIS
     if not is_carried or thighs[2] > 0.93 * np.linalg.norm(thighs):
         return "stand", None
     named = ids[ids >= 0]
     support = scene.objects[np.bincount(named).argmax()] if len(named) else None
     return "lie" if trunk[2] < 0.45 * np.linalg.norm(trunk) else "sit", support
+
+
+def _carriers(scene: Scene, pelvis: Array, yaw: float) -> Array:
+    """The object ids of the points under a pelvis or, over a gap in the scan, under both hips."""
+    ids = scene.solids(*_box(pelvis, 0.13, -_UNDER_PELVIS, -0.03))[1]
+    if len(ids) >= 3:
+        return ids
+    hips = pelvis + turn(np.array([[0, 0.13, 0], [0, -0.13, 0]]), np.array(yaw))
+    sides = [scene.solids(*_box(hip, 0.08, -_UNDER_PELVIS, -0.03))[1] for hip in hips]
+    return np.concatenate(sides) if all(map(len, sides)) else ids
 
 
 def _box(point: Array, radius: float, low: float, high: float) -> Array:

@@ -41,6 +41,13 @@ class Stance(NamedTuple):
             self.x + ahead * cos - left * sin, self.y + ahead * sin + left * cos, self.yaw + turn
         )
 
+    def squared(self) -> "Stance":
+        """Return the stance turned to the nearest of the frame's axes."""
+        return self._replace(yaw=round(self.yaw / (math.pi / 2)) * math.pi / 2)
+
+
+Target = tuple[Stance, float]  # a goal for the pelvis, and the height of the surface under it
+
 
 class Surroundings:
     """The solid points in and around one object."""
@@ -51,7 +58,7 @@ class Surroundings:
         self.scene = scene
         self.origin, level = _floor_frame(scene, obj)
         own = _thinned(np.concatenate([part.points for part in parts]))
-        yaw = _squarest_yaw((own - self.origin) @ level[:, :2])
+        yaw = squarest_yaw((own - self.origin) @ level[:, :2])
         cos, sin = math.cos(yaw), math.sin(yaw)
         self.axes = level @ np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
         self.own: Array = (own - self.origin) @ self.axes  # (M, 3)
@@ -90,6 +97,12 @@ class Surroundings:
         """Return the point `up` over a stance, in the scene's frame."""
         point: Array = self.origin + self.axes @ (stance.x, stance.y, up)
         return point
+
+    def stance(self, point: Array, yaw: float) -> tuple[Stance, float]:
+        """Return a point and a heading in the scene's frame as a stance, and a height over it."""
+        x, y, up = ((point - self.origin) @ self.axes).tolist()
+        ahead = np.array([math.cos(yaw), math.sin(yaw)]) @ self.axes[:2, :2]
+        return Stance(x, y, math.atan2(ahead[1], ahead[0])), up
 
     def direction(self, stance: Stance) -> Array:
         """Return a stance's heading as a unit vector in the scene's frame."""
@@ -143,7 +156,7 @@ def _thinned(points: Array) -> Array:
     return kept
 
 
-def _squarest_yaw(xy: Array) -> float:
+def squarest_yaw(xy: Array) -> float:
     """Return the yaw along and across which the points' outline and faces are sharpest."""
     xy = xy[np.random.default_rng(0).permutation(len(xy))[:3000]]
     best = 0.0

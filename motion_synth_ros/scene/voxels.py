@@ -29,19 +29,24 @@ class Voxels:
     occupancy: Array  # (8, 8, 8) float32 by x, y, z: 0 is empty, 0.63 one surface right across
 
     @classmethod
-    def of(cls, points: Array, yaw: float = 0.0) -> "Voxels":
+    def of(
+        cls, points: Array, yaw: float = 0.0, heights: tuple[float, float] | None = None
+    ) -> "Voxels":
         """Fill the box at `yaw` round `points` (N, 3), by their area and not by their number.
 
         A point is shared between the voxels round it, so that values also say where in a voxel a
-        surface lies.
+        surface lies. `heights` are the box's bottom and top, where the points are not to set them.
         """
         points = np.asarray(points, np.float64)
         if points.shape[1:] != (3,) or not len(points) or not np.isfinite(points).all():
             raise BadRequest(f"An object needs finite points (N, 3); got shape {points.shape}.")
         local = turn(points - points[0], np.array(-yaw))
         low, high = local.min(0), local.max(0)
+        areas = _areas(local - low)
+        if heights is not None:
+            low[2], high[2] = heights - points[0, 2]
         middle, size = (low + high) / 2, np.maximum(high - low, THINNEST)
-        area = _shared_out(((local - middle) / size + 0.5) * SIDE - 0.5, _areas(local - low))
+        area = _shared_out(((local - middle) / size + 0.5) * SIDE - 0.5, areas)
         occupancy = -np.expm1(-area / np.prod(size / SIDE) ** (2 / 3))
         centre = points[0] + turn(middle, np.array(yaw))
         return cls(centre, size, float(yaw), occupancy.astype(np.float32))
