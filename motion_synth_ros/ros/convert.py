@@ -96,7 +96,9 @@ def origin_near(place: Array) -> Array:
     return np.round(place) if np.abs(place).max() > _NEAR else np.zeros(3)
 
 
-def trajectory(revision: Revision, frame_id: str, lag: int = 0) -> msg.HumanTrajectory:
+def trajectory(
+    revision: Revision, frame_id: str, lag: int = 0, arrival: int = 0
+) -> msg.HumanTrajectory:
     """A revision as a message, for a ROS clock that is `lag` frames behind its own."""
     motion = revision.motion
     origin = origin_near(motion.trans[0])
@@ -104,6 +106,7 @@ def trajectory(revision: Revision, frame_id: str, lag: int = 0) -> msg.HumanTraj
         header=header(time_of(revision.first - lag), frame_id),
         human_id=revision.human_id,
         revision=revision.number,
+        arrival=arrival,
         complete=revision.complete,
         body=motion.body,
         fps=float(FPS),

@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 from rclpy import task
 
 from motion_synth_ros import msg
-from motion_synth_ros.ros import convert
 from motion_synth_ros.ros.displays import GoalDisplay
 from motion_synth_ros.ros.frames import Frames
 from motion_synth_ros.ros.node import MotionNode
+from motion_synth_ros.ros.status import StatusBoard
 from motion_synth_ros.ros.timelines import Announcer
 from motion_synth_ros.world.clock import FrameClock
 from motion_synth_ros.world.errand import Errand, Order
@@ -18,6 +18,7 @@ from motion_synth_ros.world.worker import Job, Worker, in_one_step
 from motion_synth_ros.world.world import World
 
 T = TypeVar("T")
+_TICK = 0.05  # seconds between feedback messages, and so until a cancel is noticed
 
 
 class Desk:
@@ -28,10 +29,13 @@ class Desk:
         self.frames = Frames(node)
         self.clock = FrameClock(node.now)
         self.worker = Worker()
+        self.board = StatusBoard(node)
         self._announcer = Announcer(node, self.clock)
         self._display = GoalDisplay(node)
         self.world = World(self.clock, self._announcer.announce)
         self._stated_lag = 0
+        self._sleepers: list[Any] = []
+        node.every(_TICK, self._wake)
         node.on_jump_back(self._after_jump, before=self.clock.now)
         Thread(target=self.worker.run, daemon=True).start()
 
@@ -57,9 +61,20 @@ class Desk:
         """All of an errand's frames."""
         return self._announcer.message(errand.whole())
 
-    def steps(self, errand: Errand) -> list[msg.Step]:
-        """What an errand was understood to be."""
-        return convert.steps(errand.plan, self.node.settings.frame_id)
+    def is_playing(self, errand: Errand) -> bool:
+        """Whether an errand has frames yet to be made or played, and no other has taken over."""
+        return not errand.replaced and (not errand.complete or self.clock.now() < errand.end - 1)
+
+    async def tick(self) -> None:
+        """Let a moment pass, while the executor serves others."""
+        woken = task.Future(executor=self.node.executor)
+        self._sleepers.append(woken)
+        await woken
+
+    def _wake(self) -> None:
+        sleepers, self._sleepers = self._sleepers, []
+        for sleeper in sleepers:
+            sleeper.set_result(True)
 
     def _stream(self, errand: Errand) -> Job[None]:
         self._display.show(errand)

@@ -1,5 +1,7 @@
 """Bringing what a message gives in its own frame into the scene's."""
 
+import math
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
 
@@ -30,6 +32,7 @@ class Placement:
 
 
 _SAME = Placement(np.eye(3), np.zeros(3))
+_BACKLOG = 2000  # messages on /tf that may wait: seconds' worth, from several senders at 5x
 
 
 class Frames:
@@ -42,33 +45,42 @@ class Frames:
             from tf2_ros import Buffer, TransformListener
 
             self._buffer = Buffer()
-            self._listener = TransformListener(self._buffer, node)
+            self._listener = TransformListener(self._buffer, node, qos=_BACKLOG)
             node.on_jump_back(self._buffer.clear)
 
     def placement(self, frame_id: str, time: int = 0) -> Placement:
         """Where a frame was at a time in nanoseconds, if TF knows; else where it last was."""
+        return self._look_up(frame_id, time)[0]
+
+    def known_until(self, frame_id: str) -> float:
+        """The time in nanoseconds of TF's last word on a frame; infinite if it never moves."""
+        return self._look_up(frame_id, 0)[1] or math.inf
+
+    def _look_up(self, frame_id: str, time: int) -> tuple[Placement, int]:
         frame_id = frame_id.removeprefix("/")
         if frame_id in ("", self._scene):
-            return _SAME
+            return _SAME, 0
         if self._buffer is None:
             raise UnknownFrame(
                 f"The frame '{frame_id}' is not the scene's, '{self._scene}', and this ROS has no "
                 f"tf2_ros; send it in '{self._scene}', or launch with frame_id:={frame_id}."
             )
+        from tf2_ros import TransformException
+
         for when in (Time(nanoseconds=max(time, 0)), Time()):
-            if self._buffer.can_transform(self._scene, frame_id, when):
-                found = self._buffer.lookup_transform(self._scene, frame_id, when).transform
-                return Placement(
-                    convert.rotations([found.rotation])[0], convert.xyz(found.translation)
-                )
+            with suppress(TransformException):
+                found = self._buffer.lookup_transform_core(self._scene, frame_id, when)
+                turn, shift = found.transform.rotation, found.transform.translation
+                placement = Placement(convert.rotations([turn])[0], convert.xyz(shift))
+                return placement, convert.nanoseconds(found.header.stamp)
         raise UnknownFrame(
             f"TF does not link '{frame_id}' to the scene's frame, '{self._scene}'; publish that "
             f"transform, or launch with frame_id:={frame_id}."
         )
 
-    def pose(self, message: PoseStamped, name: str) -> tuple[Array, float]:
-        """A pose's position (3,) and yaw in the scene."""
-        placement = self.placement(message.header.frame_id)
+    def pose(self, message: PoseStamped, name: str, time: int = 0) -> tuple[Array, float]:
+        """A pose's position (3,) and yaw in the scene, with its frame where it was at `time`."""
+        placement = self.placement(message.header.frame_id, time)
         position = convert.rows(convert.xyz(message.pose.position), name, 3)[0]
         ahead = placement.rotation @ convert.rotations([message.pose.orientation])[0, :, 0]
         return placement(position), float(np.arctan2(ahead[1], ahead[0]))

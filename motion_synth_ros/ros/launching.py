@@ -18,7 +18,7 @@ from motion_synth_ros.ros.settings import KINDS, Settings, setting
 PACKAGE = "motion_synth_ros"
 NODES = ("synthesizer", "player", "occupancy")
 _NAMESPACE = re.compile(r"/?([A-Za-z_]\w*(/[A-Za-z_]\w*)*)?", re.ASCII)
-_PATHS = ("scene", "labels", "body", "pose_prior", "weights", "leap_weights", "params_file")
+_PATHS = "scene point_labels boxes body pose_prior weights leap_weights params_file"
 _TRUTHS = {"true": True, "1": True, "false": False, "0": False}  # as launch reads conditions
 
 
@@ -60,8 +60,9 @@ def programs(given: Mapping[str, str]) -> list[Program]:
     chosen = Arguments(**{name: _parse(known[name], text) for name, text in given.items()})
     if not _NAMESPACE.fullmatch(chosen.namespace):
         raise BadRequest(f"ROS takes no namespace '{chosen.namespace}'; use one such as a/b_2.")
-    for name in _PATHS:
-        if (path := getattr(chosen, name)) and not Path(path).exists():
+    files = [name for name in (chosen.labels, chosen.scenario) if Path(name).suffix]  # else shipped
+    for path in [*files, *(getattr(chosen, name) for name in _PATHS.split())]:
+        if path and not Path(path).exists():
             raise BadRequest(f"There is no file or folder {path}; check the path.")
 
     def overrides(names: list[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Reading the fields that Synthesize, Perform and GenerateKeypoints share."""
+"""Reading and answering the fields that Synthesize, Perform and GenerateKeypoints share."""
 
 from dataclasses import replace
 from typing import Any
@@ -10,9 +10,12 @@ from motion_synth_ros import msg
 from motion_synth_ros.body.model import Body
 from motion_synth_ros.errors import BadRequest
 from motion_synth_ros.goals.keypoints import Keypoints
+from motion_synth_ros.goals.reading import describe
 from motion_synth_ros.goals.request import Request
+from motion_synth_ros.language.step_files import steps_from_json
 from motion_synth_ros.ros import convert
 from motion_synth_ros.ros.frames import Frames
+from motion_synth_ros.synthesizer import Plan
 from motion_synth_ros.world.clock import frame_at
 from motion_synth_ros.world.errand import DEFAULT_ID, Order
 
@@ -28,9 +31,15 @@ def read_start(message: PoseStamped, frames: Frames) -> tuple[float, float, floa
 
 
 def read_sentence(message: Any, frames: Frames, **more: Any) -> Order:
-    """Read human_id, text, start and seed. `more` are further fields of the `Request`."""
-    start = read_start(message.start, frames)
-    request = Request(message.text, start=start, seed=message.seed, **more)
+    """Read who is to do what, from where. `more` are further fields of the `Request`."""
+    request = Request(
+        message.text,
+        steps=steps_from_json(message.steps_json) if message.steps_json else (),
+        skip_unknown=message.skip_unknown,
+        start=read_start(message.start, frames),
+        seed=message.seed,
+        **more,
+    )
     return Order(request, message.human_id or DEFAULT_ID)
 
 
@@ -48,11 +57,24 @@ def read_goal(message: Any, frames: Frames, body: Body) -> Order:
         keypoints=[_read_keypoints(keypoints, frames) for keypoints in message.keypoints],
         begin=message.begin,
         after=after,
-        betas=message.betas or None,
-        speed=round(message.speed, 6) or None,  # float32 would take a limit past itself
-        engine=message.engine or Request.engine,
+        **read_build(message),
     )
     return replace(order, not_before=frame_at(convert.nanoseconds(message.start_time)))
+
+
+def read_build(message: Any) -> dict[str, Any]:
+    """Read a person's betas, speed and engine, as keywords."""
+    return {
+        "betas": message.betas or None,
+        "speed": round(message.speed, 6) or None,  # float32 would take a limit past itself
+        "engine": message.engine or Request.engine,
+    }
+
+
+def tell_reading(answer: Any, plan: Plan, frame_id: str) -> None:
+    """Say in an answer what was understood, and what was skipped."""
+    answer.steps, answer.understood = convert.steps(plan, frame_id), describe(plan)
+    answer.skipped = list(plan.reading.skipped)
 
 
 def _read_keypoints(message: msg.Keypoints, frames: Frames) -> Keypoints:

@@ -1,89 +1,87 @@
-"""Keeps the world's scene up to date, and says on `status` what is missing."""
+"""Keeps the world's scene up to date, and says what is missing."""
 
-from threading import Event, Lock
+from collections.abc import Callable
+from typing import TypeVar
 
-from motion_synth_ros import msg
 from motion_synth_ros.errors import Code, MotionSynthError, NoScene
-from motion_synth_ros.ros import convert
+from motion_synth_ros.ros.builder import Builder
 from motion_synth_ros.ros.desk import Desk
+from motion_synth_ros.ros.diagnostics import Finding, Level
 from motion_synth_ros.ros.displays import SceneDisplay
 from motion_synth_ros.ros.frames import UnknownFrame
-from motion_synth_ros.ros.node import LATCHED
 from motion_synth_ros.ros.scene_inbox import SceneInbox
+from motion_synth_ros.ros.settings import Settings
 from motion_synth_ros.scene.demo import demo_scene
+from motion_synth_ros.scene.labels import UNLABELLED
 from motion_synth_ros.scene.scene import Scene
 from motion_synth_ros.synthesizer import Synthesizer
-from motion_synth_ros.world.worker import in_one_step
+from motion_synth_ros.world.worker import Job, in_one_step
 
+T = TypeVar("T")
 _RETRY = 1.0  # seconds between tries for a cloud whose frame TF does not know yet
 
 
 class Stage:
-    """Builds scenes on the worker, the newest only. A bad one leaves the last good one in use."""
+    """Builds scenes on a thread, the newest only. A bad one leaves the last good one in use."""
 
     def __init__(self, desk: Desk) -> None:
-        self._desk, self._node = desk, desk.node
-        self._publisher = self._node.create_publisher(msg.Status, "status", LATCHED)
-        self._status, self._status_lock = msg.Status(body=self._node.body.identity), Lock()
+        self.scenes = 0  # that have been taken into use
+        self._desk, self._node, self._board = desk, desk.node, desk.board
         self._display = SceneDisplay(self._node)
-        self._queued, self._awaiting_frame = Event(), Event()
-        self._inbox = SceneInbox(self._node, desk.frames, self._queue)
+        self._opening: Callable[[], Scene | None] | None = lambda: _named(self._node.settings)
+        self._awaits_frame = False
+        self._inbox = SceneInbox(self._node, desk.frames, lambda: self._builder.ask())
+        self._builder = Builder(self._build, self._inbox.is_streaming)
+        self._builder.ask()
         self._node.every(_RETRY, self._retry)
-        self._update(code=Code.NO_SCENE, message="Starting.")
-        desk.start(in_one_step(self._open))
+        self._node.diagnose("scene", self._check)
 
-    def report_goal(self, code: int, message: str) -> None:
-        """Say how the last sentence on the `goal` topic fared."""
-        if code:
-            self._node.get_logger().warning(f"Goal refused ({Code(code).name}): {message}")
-        self._update(goal_code=code, goal_message=message)
+    def in_scene(self, job: Job[T]) -> Job[T]:
+        """Start a job once the messages that came before it have become the scene.
 
-    def _open(self) -> None:
-        settings, topic = self._node.settings, self._inbox.cloud.topic
-        try:
-            if settings.scene:
-                self._install(Scene.load(settings.scene, settings.labels or None))
-            elif settings.demo:
-                self._install(demo_scene())
-            else:
-                advice = f"publish a PointCloud2 on {topic}, or launch with scene:=FILE"
-                raise NoScene(f"There is no scene yet; {advice}.")
-        except Exception as error:
-            self._refuse(error)
-
-    def _queue(self) -> None:
-        if not self._queued.is_set():
-            self._queued.set()
-            self._desk.start(in_one_step(self._rebuild))
+        Beside a mapper that would always mean a wait, so there the last finished scene serves.
+        """
+        if self._desk.world.synthesizer is None or not self._inbox.is_streaming():
+            yield from self._builder.finish()
+        return (yield from job)
 
     def _retry(self) -> None:
-        if self._awaiting_frame.is_set():
-            self._queue()
+        if self._awaits_frame:
+            self._builder.ask()
 
-    def _rebuild(self) -> None:
-        self._queued.clear()
-        self._awaiting_frame.clear()
+    def _build(self) -> None:
+        opening, self._opening, self._awaits_frame = self._opening, None, False
+        if opening:
+            self._take(opening)
+        self._take(self._inbox.take)
+        if self._board.status.code == Code.NO_SCENE and not self._inbox.cloud.count:
+            advice = f"publish a PointCloud2 on {self._inbox.cloud.topic}"
+            self._refuse(NoScene(f"There is no scene yet; {advice}, or launch with scene:=FILE."))
+
+    def _take(self, make: Callable[[], Scene | None]) -> None:
         try:
-            if scene := self._inbox.take():
+            if scene := make():
                 self._install(scene)
         except Exception as error:
-            if isinstance(error, UnknownFrame):
-                self._awaiting_frame.set()
+            self._awaits_frame = isinstance(error, UnknownFrame)
             self._refuse(error)
 
     def _install(self, scene: Scene) -> None:
-        settings = self._node.settings
+        settings, world = self._node.settings, self._desk.world
         prior, weights = settings.pose_prior or None, settings.weights or None
         synthesizer = Synthesizer(scene, self._node.body, settings.device, prior, weights)
         synthesizer.planner.default_start()  # does the first goal's waiting now; needs a floor
-        self._desk.world.synthesizer = synthesizer
-        objects = [obj.label for obj in scene.objects]
+        objects = [obj.label for obj in scene.objects if obj.label != UNLABELLED]
+        change = in_one_step(lambda: setattr(world, "synthesizer", synthesizer))
+        self._desk.worker.submit(change).result()
+        self.scenes += 1
         message = f"Ready: {len(scene.points):,} points, {len(objects)} objects."
         if not objects:
             message += f" To name them, label the cloud and publish {self._inbox.labels.topic}."
-        self._node.get_logger().info(message)
+        if self._board.status.code or not self._inbox.is_streaming():
+            self._node.get_logger().info(message)
         self._display.show(scene)
-        self._update(
+        self._board.update(
             ready=True, code=Code.OK, message=message, points=len(scene.points), objects=objects
         )
 
@@ -93,17 +91,41 @@ class Stage:
         self._desk.world.lack = lack
         if self._desk.world.synthesizer:
             message += " The previous scene stays in use."
-        if message != self._status.message:
+        if message != self._board.status.message:
             log = self._node.get_logger()
             if code == Code.NO_SCENE:
                 log.info(message)
             else:
                 log.warning(message)
-            self._update(code=code, message=message)
+            self._board.update(code=code, message=message)
 
-    def _update(self, **fields: object) -> None:
-        with self._status_lock:
-            for name, value in fields.items():
-                setattr(self._status, name, int(value) if isinstance(value, Code) else value)
-            self._status.header = convert.header(self._node.now(), self._node.settings.frame_id)
-            self._publisher.publish(self._status)
+    def _check(self) -> Finding:
+        status, cloud = self._board.status, self._inbox.cloud
+        values = {
+            "clouds received": cloud.count,
+            "scenes built": self.scenes,
+            "last build, s": round(self._builder.seconds, 2),
+        }
+        if status.code == Code.NO_SCENE and self._builder.is_busy:
+            return Finding(Level.WARN, "Building the scene.", values)
+        if status.code == Code.NO_SCENE and cloud.is_lossy():
+            cause = f"{cloud.topic} is best effort, and DDS drops large clouds there"
+            return Finding(Level.WARN, f"No cloud has come: {cause}; publish it reliably.", values)
+        if status.code and status.code != Code.NO_SCENE and not status.ready:
+            return Finding(Level.ERROR, status.message, values)
+        return Finding(Level.WARN if status.code else Level.OK, status.message, values)
+
+
+def _named(settings: Settings) -> Scene | None:
+    """The scene that the launch names, if any."""
+    if not settings.scene:
+        return demo_scene() if settings.demo else None
+    return Scene.load(
+        settings.scene,
+        settings.labels or None,
+        point_labels=settings.point_labels or None,
+        boxes=settings.boxes or None,
+        up=settings.up or None,
+        unit=settings.unit or None,
+        topic=settings.scene_topic or None,
+    )

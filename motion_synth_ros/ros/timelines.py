@@ -7,6 +7,7 @@ from typing import Any
 from motion_synth_ros import msg
 from motion_synth_ros.errors import MotionSynthError, UnknownPerson
 from motion_synth_ros.ros import convert
+from motion_synth_ros.ros.diagnostics import Finding, Level
 from motion_synth_ros.ros.node import LATCHED, MotionNode
 from motion_synth_ros.world.clock import FrameClock, frame_at
 from motion_synth_ros.world.timeline import HISTORY, Revision, Timeline
@@ -15,6 +16,11 @@ _BACKLOG = 256  # revisions that may wait on `trajectory`: a crowd's chunks come
 # While a goal streams, its latched message is renewed only once it lacks this share of what it
 # holds, so that the bytes sent grow in proportion to the motion's length.
 _STALE = 0.25
+
+
+def topic_of(human_id: str, name: str) -> str:
+    """One of a person's own topics. An id may start with a digit, and a part of a name may not."""
+    return f"humans/body_{human_id}/{name}"
 
 
 class Announcer:
@@ -26,19 +32,24 @@ class Announcer:
         self._roster = node.create_publisher(msg.Roster, "roster", LATCHED)
         self._topics: dict[str, Any] = {}
         self._latched_ends: dict[str, int] = {}
+        self._arrivals: dict[str, int] = {}
+        self._last_arrival = 0
         self._session = secrets.randbits(64)
         self._list_people()
 
     def message(self, revision: Revision) -> msg.HumanTrajectory:
         """A revision, stamped on the ROS clock."""
-        return convert.trajectory(revision, self._frame_id, self._clock.lag)
+        arrival = self._arrivals.get(revision.human_id, 0) if revision.number else 0
+        return convert.trajectory(revision, self._frame_id, self._clock.lag, arrival)
 
     def announce(self, revision: Revision, timeline: Timeline) -> None:
         """Publish a revision that `timeline` already holds."""
         human_id, now = revision.human_id, math.floor(self._clock.now())
+        if is_new := human_id not in self._arrivals:
+            self._arrivals[human_id] = self._last_arrival = self._last_arrival + 1
         self._revisions.publish(self.message(revision))
-        if human_id not in self._topics:
-            topic = f"humans/body_{human_id}/trajectory"
+        if is_new:
+            topic = topic_of(human_id, "trajectory")
             self._topics[human_id] = self._node.create_publisher(
                 msg.HumanTrajectory, topic, LATCHED
             )
@@ -50,6 +61,13 @@ class Announcer:
             self._topics[human_id].publish(self.message(rest))
             self._latched_ends[human_id] = timeline.end
 
+    def retire(self, human_id: str) -> None:
+        """Take a person off the roster, and their topic with them."""
+        del self._arrivals[human_id], self._latched_ends[human_id]
+        publisher = self._topics.pop(human_id)
+        self._list_people()
+        self._node.executor.create_task(self._node.destroy_publisher, publisher)  # it waits on it
+
     def _list_people(self) -> None:
         self._roster.publish(
             msg.Roster(
@@ -57,6 +75,8 @@ class Announcer:
                 session=self._session,
                 human_ids=list(self._topics),
                 topics=[publisher.topic_name for publisher in self._topics.values()],
+                arrivals=list(self._arrivals.values()),
+                last_arrival=self._last_arrival,
             )
         )
 
@@ -69,16 +89,18 @@ class Follower:
         self._node = node
         self._faults: dict[str, MotionSynthError] = {}
         self._subscriptions: dict[str, Any] = {}
-        self._session: int | None = None
+        self._arrivals: dict[str, int] = {}  # of the people whose motion has come
+        self._roster: msg.Roster | None = None
         node.create_subscription(msg.HumanTrajectory, "trajectory", self._follow, _BACKLOG)
         node.create_subscription(msg.Roster, "roster", self._enrol, LATCHED)
         node.on_jump_back(self._rewind)
+        node.diagnose("people", self._check)
 
     @property
     def caught_up(self) -> bool:
         """Whether the roster has come, and the motion of everyone on it."""
         heard = {*self.timelines, *self._faults}
-        return self._session is not None and heard.issuperset(self._subscriptions)
+        return self._roster is not None and heard.issuperset(self._subscriptions)
 
     def require(self, human_ids: list[str]) -> dict[str, Timeline]:
         """The timelines of these people, or of everyone. Nobody is left out in silence."""
@@ -94,7 +116,12 @@ class Follower:
         return {human_id: self.timelines[human_id] for human_id in human_ids or everyone}
 
     def _follow(self, message: msg.HumanTrajectory) -> None:
-        human_id = message.human_id
+        human_id, known = message.human_id, self._arrivals.get(message.human_id, 0)
+        if message.arrival < known or self._has_left(message.arrival):
+            return  # it was overtaken by news on another topic
+        if message.arrival > known:
+            self._forget(human_id)
+        self._arrivals[human_id] = message.arrival
         try:
             revision = convert.read_revision(message, self._node.body)
         except MotionSynthError as error:
@@ -107,18 +134,40 @@ class Follower:
         timeline.forget(frame_at(self._node.now()) - HISTORY)
 
     def _enrol(self, roster: msg.Roster) -> None:
-        restarted = self._session not in (None, roster.session)
-        self._session = roster.session
+        old, self._roster = self._roster, roster
+        anew = old is not None and (  # the synthesizer has restarted, or a bag of it has
+            old.session != roster.session or old.last_arrival > roster.last_arrival
+        )
+        for human_id, arrival in list(self._arrivals.items()):
+            if anew or self._has_left(arrival):
+                self._forget(human_id)
         for human_id in list(self._subscriptions):
-            if restarted or human_id not in roster.human_ids:
+            if anew or human_id not in roster.human_ids:
                 self._node.destroy_subscription(self._subscriptions.pop(human_id))
-                self.timelines.pop(human_id, None)
-                self._faults.pop(human_id, None)
         for human_id, topic in zip(roster.human_ids, roster.topics):
             if human_id not in self._subscriptions:
                 self._subscriptions[human_id] = self._node.create_subscription(
                     msg.HumanTrajectory, topic, self._follow, LATCHED
                 )
+
+    def _has_left(self, arrival: int) -> bool:
+        roster = self._roster or msg.Roster()
+        return 0 < arrival <= roster.last_arrival and arrival not in roster.arrivals
+
+    def _forget(self, human_id: str) -> None:
+        for known in (self.timelines, self._faults, self._arrivals):
+            known.pop(human_id, None)
+
+    def _check(self) -> Finding:
+        values = {"people": len(self.timelines)}
+        if self._roster is None:
+            topic = self._node.resolve_topic_name("roster")
+            return Finding(Level.WARN, f"Waiting for {topic}; start the synthesizer.", values)
+        try:
+            self.require([])
+        except MotionSynthError as error:
+            return Finding(Level.ERROR if self._faults else Level.WARN, str(error), values)
+        return Finding(Level.OK, "Following everyone.", values)
 
     def _rewind(self) -> None:
         """A bag that loops plays its revisions again from the first."""
