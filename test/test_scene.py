@@ -109,7 +109,7 @@ def test_a_cut_file_is_refused(tmp_path, encoding):
         Scene.load(path)
 
 
-@pytest.mark.parametrize("table", ["{", '{"chair": 7}', '{"7": null}', "3"])
+@pytest.mark.parametrize("table", ["{", '{"chair": "seven"}', '{"7": null}', "3"])
 def test_a_bad_table_is_refused(tmp_path, table):
     (tmp_path / "names.json").write_text(table)
     with pytest.raises(BadFile, match=r"names\.json"):

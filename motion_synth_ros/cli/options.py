@@ -68,19 +68,15 @@ class SceneFlags:
 
     def scene_files(self, name: str | Path) -> list[Path | None]:
         """The files that the scene is read from, for `check_outputs`."""
-        return [Path(name), self.labels, self.point_labels, self.boxes]
+        from motion_synth_ros.scene.loading import input_files
+
+        files = [] if str(name) == DEMO else input_files(Path(name))
+        return [*files, self.labels, self.point_labels, self.boxes]
 
 
 def load_scene(name: str, labels: Path | None) -> "Scene":
     """The scene in a file, or the demo flat."""
-    from motion_synth_ros.scene.demo import demo_scene
-    from motion_synth_ros.scene.scene import Scene
-
-    if name != DEMO:
-        return Scene.load(name, labels)
-    if labels:
-        raise BadRequest("The demo flat has its own labels; leave out --labels.")
-    return demo_scene()
+    return SceneFlags(labels=labels).load_scene(name)
 
 
 def load_body(path: Path | None) -> "Body":

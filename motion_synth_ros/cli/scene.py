@@ -2,44 +2,97 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from tyro.conf import arg
 
 from motion_synth_ros.cli import options
-from motion_synth_ros.cli.tables import print_tables
+from motion_synth_ros.cli.tables import Table, print_tables
+
+if TYPE_CHECKING:
+    from motion_synth_ros.goals.sites import Seat
+    from motion_synth_ros.scene.scene import Scene
 
 
 @dataclass(frozen=True, kw_only=True)
-class Describe:
-    """List the objects that a cloud holds."""
+class Describe(options.SceneFlags):
+    """Show what is understood of a scene: its objects, seats, floor and walkable area."""
 
     scene: options.SceneName
-    labels: options.LabelsFile = None
     preview: Annotated[Path | None, arg(metavar="OUT.png")] = None
-    """Also draw the scene from above."""
+    """Also draw all that from above."""
     out: Annotated[Path | None, arg(aliases=["-o"], metavar="OUT.ply")] = None
-    """Also write the cloud, and its labels beside it."""
+    """Also write the cloud in metres with z up, and its labels beside it."""
 
     def run(self) -> None:
-        options.check_outputs([self.out, self.preview], [Path(self.scene), self.labels])
+        import numpy as np
+
+        from motion_synth_ros.planning.planner import Planner
+        from motion_synth_ros.scene import writing
+
+        inputs = self.scene_files(self.scene)
+        options.check_outputs([self.out, self.preview], inputs)
         if self.preview:
-            from motion_synth_ros.viewer import preview
+            from motion_synth_ros.viewer import floor_plan, preview
 
             preview.check_suffix(self.preview, [".png"])
-        scene = options.load_scene(self.scene, self.labels)
+        scene = self.load_scene(self.scene)
         if self.out:
+            if not writing.has_table(self.out, scene.names):
+                options.check_outputs([writing.table_beside(self.out)], inputs)
             scene.save(self.out)
+        planner, seats = Planner(scene), _find_seats(scene)
+        walkable = planner.grid.centres(np.argwhere(np.isfinite(planner.node_costs)))
+        every = [seat for found in seats.values() for seat in found]
         if self.preview:
-            preview.write_scene(self.preview, scene)
+            floor_plan.write_floor_plan(self.preview, scene, walkable, every)
 
-        spans = zip("xyz", scene.points.min(0), scene.points.max(0))
-        extent = ", ".join(f"{axis} {low:.2f} to {high:.2f}" for axis, low, high in spans)
-        title = f"{len(scene.points):,} points, {len(scene.objects)} objects; {extent} m"
-        header = ("id", "object", "x", "y", "size x", "size y", "top", "points")
-        rows = []
-        for obj in sorted(scene.objects, key=lambda obj: obj.label):
-            top = obj.high[2] - scene.ground(obj.centre[:2])
-            metres = [round(float(m), 2) for m in (*obj.centre[:2], *(obj.high - obj.low)[:2], top)]
-            rows.append((obj.id, obj.label, *metres, len(obj.points)))
-        print_tables([(title, header, rows)])
+        print_tables([_objects(scene, seats)])
+        if len(walkable):
+            heights, (x, y, yaw) = scene.ground(walkable), planner.default_start()
+            area = len(walkable) * planner.grid.cell**2
+            low, high = (round(z, 2) + 0.0 for z in (heights.min(), heights.max()))
+            print(f"\nFloor: z from {low:.2f} to {high:.2f} m.")
+            print(f"Walkable: {area:.1f} square metres; people start at {x:.2f},{y:.2f},{yaw:.2f}.")
+        else:
+            print("\nWalkable: nowhere; the floor has no room for a person to stand.")
+        print(f"Places to sit: {len(every)}.")
+        print(_unnamed(scene), end="")
+
+
+def _find_seats(scene: "Scene") -> dict[int, list["Seat"]]:
+    """Return the places to sit on each object that is made for it, or has no name."""
+    from motion_synth_ros.goals.seats import find_seats
+    from motion_synth_ros.language.nouns import SEATS, is_a
+    from motion_synth_ros.scene.labels import UNLABELLED, words
+
+    return {
+        obj.id: find_seats(scene, obj)
+        for obj in scene.objects
+        if obj.label == UNLABELLED or any(is_a(words(obj.label), kind) for kind in SEATS)
+    }
+
+
+def _objects(scene: "Scene", seats: dict[int, list["Seat"]]) -> Table:
+    spans = zip("xyz", *scene.bounds.round(2) + 0.0)
+    extent = ", ".join(f"{axis} {low:.2f} to {high:.2f}" for axis, low, high in spans)
+    title = f"{len(scene.points):,} points, {len(scene.objects)} objects; {extent} m"
+    header = ("id", "object", "x", "y", "size x", "size y", "top", "points", "seats")
+    rows = []
+    for obj in sorted(scene.objects, key=lambda obj: obj.label):
+        top = obj.high[2] - scene.ground(obj.centre[:2])
+        sizes = (*obj.centre[:2], *(obj.high - obj.low)[:2], top)
+        count = len(seats[obj.id]) if obj.id in seats else None
+        rows.append(
+            (obj.id, obj.label, *(round(float(m), 2) + 0.0 for m in sizes), len(obj.points), count)
+        )
+    return title, header, rows
+
+
+def _unnamed(scene: "Scene") -> str:
+    """Return a line on the label ids that no table explains, if there are any."""
+    import numpy as np
+
+    ids = [int(k) for k in np.unique(scene.labels) if k > 0 and k not in scene.names]
+    listed = ", ".join(map(str, ids[:12])) + ", ..." * (len(ids) > 12)
+    return f"Label ids with no name: {listed}; name them with --labels.\n" if ids else ""

@@ -9,9 +9,7 @@ from motion_synth_ros.arrays import Array
 from motion_synth_ros.errors import BadScene
 from motion_synth_ros.scene.labels import UNLABELLED, is_shell
 
-MARGIN = (
-    0.02  # metres round a box that are its own: noise, and faces that lie in its sides
-)
+MARGIN = 0.02  # metres round a box that are its own: noise, and faces that lie in its sides
 
 
 @dataclass(frozen=True, eq=False)

@@ -32,15 +32,15 @@ def metres_per(unit: str | float | None) -> float:
     return metres
 
 
-def turn_for(up: str | None) -> Array:
-    """Return the rotation (3, 3) that takes the axis `up` to z."""
+def axis_named(up: str | None) -> str:
+    """Return the key of `TURNS` that `up` means."""
     axis = "z" if up is None else str(up).strip().lower().removeprefix("+")
     if axis not in TURNS:
         raise BadRequest(f"There is no up axis {up!r}; use one of {', '.join(TURNS)}.")
-    return TURNS[axis]
+    return axis
 
 
-def to_scene_frame(points: Array, up: str | None, unit: str | float | None) -> Array:
+def to_scene_frame(points: Array, up: str | None, metres: float) -> Array:
     """Return `points` (N, 3) in metres with z up; the same array if they are so already."""
-    matrix = turn_for(up) * metres_per(unit)
+    matrix = TURNS[axis_named(up)] * metres
     return points if np.array_equal(matrix, np.eye(3)) else np.asarray(points @ matrix.T)

@@ -6,12 +6,11 @@ import numpy as np
 from numba import njit
 
 from motion_synth_ros.arrays import Array
-from motion_synth_ros.errors import BadRequest, BadScene
+from motion_synth_ros.errors import BadRequest
+from motion_synth_ros.scene.limits import bulk_of, check_span, sample_of
 
 COLUMN = 0.1  # metres; holds a few points of a coarse scan, and a stair tread spans two or three
 BORDER = 3  # empty columns round the cloud, so that kernels need no bounds checks
-MAX_AREA = 40_000.0  # square metres of bounding box: sixteen million nodes to plan on
-OUTLIER_SHARE = 0.002  # so many points may lie far out on each side without widening the raster
 OUTLIER_REACH = 5.0  # metres past the bulk of the cloud that are kept
 Z_BINS = 1 << 15  # a column is sorted to a millimetre or better in any building
 
@@ -56,6 +55,7 @@ class Columns:
     """Points sorted by cell, and upwards within each cell."""
 
     grid: Grid
+    bounds: Array  # (2, 3) the lowest and the highest corner
     points: Array  # (N, 3)
     source: Array  # (N,) each point's index in the unsorted cloud
     starts: Array  # (cells + 1,) cell (i, j) begins at starts[i * shape[1] + j]
@@ -63,19 +63,14 @@ class Columns:
     @classmethod
     def of(cls, points: Array) -> "Columns":
         """Sort finite `points` (N, 3), leaving out the few that lie far from all the rest."""
-        sample = points[:: max(1, len(points) // 20_000)]
-        bulk = np.quantile(sample, [OUTLIER_SHARE, 1 - OUTLIER_SHARE], axis=0, method="nearest")
+        bulk = bulk_of(points[sample_of(points)])
         low, high = _bounds_within(points, bulk[0] - OUTLIER_REACH, bulk[1] + OUTLIER_REACH)
         width, depth = (high - low)[:2]
-        if (width + 1) * (depth + 1) > MAX_AREA:
-            raise BadScene(
-                f"The cloud spans {width:.4g} x {depth:.4g} m, over the limit of {MAX_AREA:.0f} "
-                "square metres; give it in metres, or crop it."
-            )
+        check_span(high - low)
         shape = (int(width / COLUMN) + 2 * BORDER + 2, int(depth / COLUMN) + 2 * BORDER + 2)
         # The odd offset keeps the rows of a regularly sampled cloud off the cells' edges.
         grid = Grid(low[:2] - (BORDER + 0.013) * COLUMN, COLUMN, shape)
-        return cls(grid, *_sort(points, low, high, grid.origin, shape))
+        return cls(grid, np.array([low, high]), *_sort(points, low, high, grid.origin, shape))
 
     def in_box(self, low: Array, high: Array, wanted: Array) -> Array:
         """Return the indices of the points between two corners (3,) for which `wanted` is set."""

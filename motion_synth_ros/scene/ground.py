@@ -30,7 +30,7 @@ class Ground:
         """Find the ground of a cloud whose sorted points have `kinds` (N,)."""
         grid = columns.grid
         surfaces = Surfaces.of(columns, kinds)
-        walkable = find_walkable(surfaces, grid)
+        walkable = find_walkable(surfaces, grid, np.ptp(columns.bounds, axis=0))
         seen = walkable.element >= 0
         elements = walkable.element[seen]
         density = float(surfaces.count[elements].mean())

@@ -1,7 +1,9 @@
 """What a label's name says about the points that carry it."""
 
 import re
+import unicodedata
 from enum import IntEnum
+from functools import lru_cache
 
 UNLABELLED = "unlabelled"
 
@@ -12,16 +14,17 @@ def nouns(text: str) -> frozenset[str]:
 
 
 # All are compared with a name's last word: a "floor lamp" is a lamp, a "door mat" a mat.
-_GROUND = nouns(
-    "floor flooring ground carpet rug mat doormat stair staircase stairway step ramp "
-    "threshold doorsill landing sidewalk pavement road terrain grass"
+_FLOORS = nouns("floor flooring ground")
+_GROUND = _FLOORS | nouns(
+    "carpet carpeting rug mat doormat floormat stair staircase stairway step ramp threshold "
+    "doorsill landing sidewalk pavement road terrain grass earth path gravel dirt sand"
 )
 _NAMELESS = nouns(
     "unlabelled unlabeled unannotated unclassified undefined unknown none void background "
-    "clutter misc other otherstructure"
+    "clutter misc other otherstructure unsegmented"
 )
 _STRUCTURE = nouns("wall structure building platform stage elevator")
-_SHEETS = nouns("ceiling door window curtain railing partition fence")
+_SHEETS = nouns("ceiling door window windowpane curtain railing partition fence")
 # Metres that the longest side of such a thing exceeds, even when it is seen only in part.
 _LEAST_SIZES = {
     0.55: nouns(
@@ -35,6 +38,20 @@ _LEAST_SIZES = {
     ),
 }
 
+# How label sets dress a name up, and what is left of it.
+_DRESSINGS = [
+    (re.compile(pattern), plain)
+    for pattern, plain in (
+        (r"( (merged|stuff|other|[a-z]))+$", ""),  # COCO's "table-merged"; a model's "SofaC"
+        (r"^(floor|wall|ceiling) (wood|tile|stone|marble|brick|concrete|panel)$", r"\1"),  # COCO
+        (r"^(ground|floor) (plane|slab)$", r"\1"),  # Gazebo
+    )
+]
+# ADE20K parts synonyms with commas, or with semicolons that stand for blanks as well.
+_ADE_FIRST = re.compile(
+    r"((coffee|pool|swivel|kitchen|crt|bulletin|arcade|traffic|screen|chest;of);)?[^,;]*"
+)
+
 
 class Kind(IntEnum):
     """Whether points with a label can be ground."""
@@ -44,13 +61,18 @@ class Kind(IntEnum):
     THING = 2  # furniture and everything else
 
 
+@lru_cache(4096)
 def words(label: str) -> str:
     """Return `label` as lower-case words: "CoffeeTable" and "coffee_table_03" are "coffee table".
 
-    A label with no letters stays as it is.
+    COCO's "floor-wood" and ADE20K's "floor, flooring" are "floor". A label with no letters stays.
     """
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", label)
-    return " ".join(re.findall(r"[^\W\d_]+", spaced.lower())) or label.strip()
+    first = next(_ADE_FIRST.finditer(unicodedata.normalize("NFKC", label)))[0]
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", first)
+    plain = " ".join(re.findall(r"[^\W\d_]+", spaced.lower()))
+    for dressing, left in _DRESSINGS:
+        plain = dressing.sub(left, plain)
+    return plain or label.strip()
 
 
 plain_name = words
@@ -77,6 +99,11 @@ def kind_of(label: str) -> Kind:
     if is_one_of(label, _GROUND):
         return Kind.GROUND
     return Kind.EITHER if is_nameless(label) or is_one_of(label, _STRUCTURE) else Kind.THING
+
+
+def is_floor(label: str) -> bool:
+    """Say whether `label` names a floor, unlike stairs or a carpet."""
+    return is_one_of(label, _FLOORS)
 
 
 def is_shell(label: str) -> bool:

@@ -33,7 +33,7 @@ def check_span(size: Array) -> None:
 
 def in_words(size: Array) -> str:
     """Return a box's `size` (3,) as in "4 x 5.2 x 2.5 m"."""
-    return " x ".join(f"{round(float(side), 2):.7g}" for side in size) + " m"
+    return " x ".join(f"{side:.3g}" if side < 100 else f"{side:,.0f}" for side in size) + " m"
 
 
 def sample_of(points: Array) -> Array:

@@ -1,6 +1,7 @@
 """A labelled point cloud, and what a person needs to know about it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -8,20 +9,30 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from motion_synth_ros.arrays import Array
-from motion_synth_ros.errors import BadFile, BadRequest, BadScene
-from motion_synth_ros.scene.boxes import MARGIN, Box, label_by_boxes
+from motion_synth_ros.errors import BadRequest
+from motion_synth_ros.scene import inputs
+from motion_synth_ros.scene.boxes import Box
 from motion_synth_ros.scene.clearance import BANDS, find_clearance
+from motion_synth_ros.scene.cloud import Cloud
 from motion_synth_ros.scene.distance_field import DistanceField
-from motion_synth_ros.scene.frame import metres_per, to_scene_frame
+from motion_synth_ros.scene.flights import MIN_PLATFORM
 from motion_synth_ros.scene.grid import Columns, as_places
 from motion_synth_ros.scene.ground import Ground
-from motion_synth_ros.scene.labels import UNLABELLED, Kind, is_furniture, is_nameless, kind_of
+from motion_synth_ros.scene.labels import (
+    UNLABELLED,
+    Kind,
+    is_furniture,
+    is_nameless,
+    kind_of,
+    least_size,
+)
+from motion_synth_ros.scene.limits import sample_of
 from motion_synth_ros.scene.objects import SceneObject, Tags, find_objects
-from motion_synth_ros.scene.ply import read_ply, read_table, table_beside, write_ply
+from motion_synth_ros.scene.readers.open3d_objects import is_open3d, read_open3d
 from motion_synth_ros.scene.roles import Role, find_roles, reach_of
+from motion_synth_ros.scene.scale import check_seats
 from motion_synth_ros.scene.tall import find_tall
-
-NO_LABEL = -1
+from motion_synth_ros.scene.writing import write_ply
 
 
 class Scene:
@@ -46,8 +57,7 @@ class Scene:
         self._columns = Columns.of(points)
         ids, self._label_index = _distinct(labels[self._columns.source])
         self._label_names = [names.get(int(label), UNLABELLED) for label in ids]
-        kinds = np.array([kind_of(name) for name in self._label_names], np.uint8)
-        self._kinds = kinds[self._label_index]
+        self._kinds = self._kinds_of_labels()[self._label_index]
         self.terrain = Ground.of(self._columns, self._kinds)
 
     @classmethod
@@ -55,7 +65,7 @@ class Scene:
         cls,
         points: ArrayLike,
         labels: ArrayLike | None = None,
-        names: Mapping[int, str] | Sequence[str] | None = None,
+        names: inputs.Names | None = None,
         instances: ArrayLike | None = None,
         *,
         colours: ArrayLike | None = None,
@@ -63,42 +73,21 @@ class Scene:
         up: str | None = None,
         unit: str | float | None = None,
     ) -> "Scene":
-        """Make a scene of `points` (N, 3), dropping those that are not finite.
+        """Make a scene of `points` (N, 3) or an Open3D cloud or mesh, dropping what is not finite.
 
         `labels` (N,) are ids that `names` explains, or the names themselves. `colours` (N, 3) are
         RGB, as floats to 1 or whole numbers to 255. `boxes` name the points inside them. `up` is
         the cloud's upward axis ("y", "-y" ...), and `unit` its unit ("mm" ...).
         """
-        try:
-            cloud = np.array(points, np.float64, order="C")
-            table = names if isinstance(names, Mapping) else dict(enumerate(names or ()))
-            table = {int(label): str(name) for label, name in table.items()}
-        except (TypeError, ValueError) as error:
-            raise BadScene(f"Points and label ids must be numbers ({error}).") from error
-        if not cloud.size:
-            raise BadScene("The cloud is empty; send one with points on the floor.")
-        if cloud.ndim != 2 or cloud.shape[1] != 3:
-            raise BadScene(f"The points have shape {cloud.shape}; give them as (N, 3).")
-        if labels is not None and np.asarray(labels).dtype.kind in "UO":
-            words, labels = np.unique(np.asarray(labels, str), return_inverse=True)
-            table = dict(enumerate(words.tolist()))
-        ids = np.full(len(cloud), NO_LABEL) if labels is None else _ids(labels, cloud, "label")
-        objects = None if instances is None else _ids(instances, cloud, "instance")
-        rgb = None if colours is None else _bytes(colours, cloud)
-        if not np.isfinite(cloud).all():
-            finite = np.isfinite(cloud).all(1)
-            if not finite.any():
-                raise BadScene("No point of the cloud is finite; check the sensor or the export.")
-            cloud, ids = cloud[finite], ids[finite]
-            objects = None if objects is None else objects[finite]
-            rgb = None if rgb is None else rgb[finite]
-        if boxes:
-            ids, table, numbers = label_by_boxes(
-                cloud, ids, table, boxes, MARGIN / metres_per(unit)
-            )
-            last = 0 if objects is None else max(objects.max(), 0)
-            objects = np.where(numbers > 0, numbers + last, 0 if objects is None else objects)
-        return cls(to_scene_frame(cloud, up, unit), ids, table, objects, rgb)
+        cloud = read_open3d(points) if is_open3d(points) else Cloud(inputs.as_points(points))
+        cloud = replace(
+            cloud,
+            labels=cloud.labels if labels is None else np.asarray(labels),
+            instances=cloud.instances if instances is None else np.asarray(instances),
+            colours=cloud.colours if colours is None else np.asarray(colours),
+            names={} if names is None else inputs.as_names(names),
+        )
+        return cls._of(inputs.prepare(cloud, boxes or (), up, unit), unit)
 
     @classmethod
     def load(
@@ -107,25 +96,43 @@ class Scene:
         labels: str | Path | None = None,
         *,
         point_labels: str | Path | None = None,
-        boxes: str | Path | None = None,
+        boxes: str | Path | Sequence[Box] | None = None,
         up: str | None = None,
         unit: str | float | None = None,
         topic: str | None = None,
     ) -> "Scene":
-        """Read a PLY file and its label table, by default STEM.labels.json beside it."""
-        points, ids, instances = read_ply(Path(path))
-        table = table_beside(Path(path)) if labels is None else Path(labels)
-        names = read_table(table) if labels is not None or table.exists() else {}
-        if names and ids is None and len(points):
-            raise BadFile(f"{path} has no field for the ids of {table}; name one 'label'.")
-        return cls.from_points(points, ids, names, instances, up=up, unit=unit)
+        """Read a cloud, a mesh, a Gazebo world, a ScanNet folder, a bag or a Nav2 map.
+
+        `labels` is a table or a palette (by default STEM.labels.json), or "nyu40" or "s3dis".
+        `point_labels` is a file with a label for each point, and `boxes` one of named boxes.
+        `topic` chooses a bag's cloud. `up` and `unit` are as for `from_points`.
+        """
+        from motion_synth_ros.scene.loading import read_scene
+
+        found = read_scene(Path(path), labels, point_labels, boxes, topic)
+        cloud = inputs.prepare(*found, up, unit)
+        del found  # the file's own copy of the points
+        return cls._of(cloud, unit)
+
+    @classmethod
+    def _of(cls, cloud: Cloud, unit: object) -> "Scene":
+        labels, names = inputs.labels_of(cloud), dict(cloud.names)
+        scene = cls(cloud.points, labels, names, cloud.instances, cloud.colours)
+        if unit is None:
+            index = sample_of(cloud.points)
+            sample = cloud.points[index]
+            check_seats(sample[:, 2] - scene.terrain(sample), labels[index], names)
+        return scene
 
     def save(self, path: str | Path) -> None:
         """Write the cloud as binary PLY, and its label table beside it."""
-        fields = {"label": self.labels}
-        if self.instances is not None:
-            fields["instance"] = self.instances
-        write_ply(Path(path), self.points, fields, self.names)
+        ids = {"label": self.labels, "instance": self.instances}
+        write_ply(Path(path), self.points, ids, self.colours, self.names)
+
+    @property
+    def bounds(self) -> Array:
+        """The lowest and the highest corner (2, 3) of the scene, without far strays."""
+        return self._columns.bounds
 
     @property
     def objects(self) -> list[SceneObject]:
@@ -167,6 +174,16 @@ class Scene:
         furniture = movable.astype(np.int32)[ids]
         return find_clearance(self._columns, self.terrain, self._roles, self._heights, furniture)
 
+    def _kinds_of_labels(self) -> Array:
+        """Where no label says ground, whatever lies lowest over more than a bed may be it."""
+        kinds = np.array([kind_of(name) for name in self._label_names], np.uint8)
+        if not (kinds == Kind.GROUND).any():
+            starts = self._columns.starts
+            lowest = self._label_index[starts[:-1][np.diff(starts) > 0]]
+            is_wide = np.bincount(lowest, minlength=len(kinds)) >= MIN_PLATFORM
+            kinds[is_wide & [not least_size(name) for name in self._label_names]] = Kind.EITHER
+        return kinds
+
     @cached_property
     def _heights(self) -> Array:
         points = self._columns.points
@@ -198,31 +215,6 @@ class Scene:
             tag[is_loose[tag] & find_tall(self._columns, self._heights)] = -1
         tags = Tags(tag, [names[k] for k in label], instances[instance], is_ground > 0, is_bare)
         return find_objects(self._columns, tags, reach_of(self.terrain), self.colours)
-
-
-def _ids(values: ArrayLike, cloud: Array, what: str) -> Array:
-    """Return one whole number for each point; NaN stands for none."""
-    ids = np.ravel(values)
-    if len(ids) != len(cloud) or ids.dtype.kind not in "iufb":
-        raise BadScene(
-            f"There are {len(ids)} {what} ids of type {ids.dtype} for {len(cloud)} points; "
-            "give one number for each point."
-        )
-    if ids.dtype.kind == "f":
-        ids = np.rint(np.where(np.abs(ids) < 2.0**62, ids, NO_LABEL))
-    return ids.astype(np.int64)
-
-
-def _bytes(colours: ArrayLike, cloud: Array) -> Array:
-    """Return RGB (N, 3) as bytes, from floats to 1, or whole numbers to 255 or 65535."""
-    rgb = np.asarray(colours)
-    if rgb.shape not in (cloud.shape, (len(cloud), 4)) or rgb.dtype.kind not in "iuf":
-        raise BadScene(f"The colours have shape {rgb.shape}; give RGB for each point, as (N, 3).")
-    if rgb.dtype == np.uint8:
-        return rgb[:, :3].copy()
-    rgb = np.nan_to_num(rgb[:, :3].astype(np.float32))
-    full = 1 if rgb.max() <= 1 else 255 if rgb.max() <= 255 else 65535
-    return np.asarray(np.rint(rgb.clip(0, full) * (255 / full)), np.uint8)
 
 
 def _distinct(ids: Array) -> tuple[Array, Array]:

@@ -10,6 +10,7 @@ from motion_synth_ros.errors import BadScene
 from motion_synth_ros.scene.flights import MIN_PLATFORM, Flights
 from motion_synth_ros.scene.grid import COLUMN, Grid
 from motion_synth_ros.scene.labels import Kind
+from motion_synth_ros.scene.limits import in_words
 from motion_synth_ros.scene.surfaces import Surfaces
 
 # Areas are in columns, of a hundredth of a square metre.
@@ -28,12 +29,12 @@ class Walkable:
     trend: Array  # raster of the main floor's lean and sag, as heights
 
 
-def find_walkable(surfaces: Surfaces, grid: Grid) -> Walkable:
-    """Choose the ground among `surfaces`, or raise `BadScene`."""
+def find_walkable(surfaces: Surfaces, grid: Grid, size: Array) -> Walkable:
+    """Choose the ground among the `surfaces` of a cloud of `size` (3,), or raise `BadScene`."""
     patch = surfaces.patch
     area = np.bincount(patch, surfaces.is_broad)
     is_named = 2 * np.bincount(patch, surfaces.kind == Kind.GROUND) > np.bincount(patch)
-    main = _main_floor(surfaces, area, is_named)
+    main = _main_floor(surfaces, area, is_named, size)
     trend = _trend(surfaces.centre[patch == main], grid)
     flights = Flights.of(surfaces, area, is_named, trend)
 
@@ -48,7 +49,7 @@ def find_walkable(surfaces: Surfaces, grid: Grid) -> Walkable:
         chosen |= level
 
 
-def _main_floor(surfaces: Surfaces, area: Array, is_named: Array) -> int:
+def _main_floor(surfaces: Surfaces, area: Array, is_named: Array, size: Array) -> int:
     """Return the largest patch called floor, or else the lowest of the large ones."""
     if (area * is_named).max() >= MIN_FLOOR:
         return int((area * is_named).argmax())
@@ -56,8 +57,9 @@ def _main_floor(surfaces: Surfaces, area: Array, is_named: Array) -> int:
     exposed = np.bincount(surfaces.patch, surfaces.is_broad & is_lowest)
     if exposed.max() < MIN_FLOOR:
         raise BadScene(
-            "The cloud shows no ground (half a square metre of level surface, not labelled as "
-            "furniture); include the floor, in metres and with z up."
+            f"The cloud, which spans {in_words(size)}, shows no ground (half a square metre of "
+            "level surface, not labelled as furniture); include the floor, and give --up or --unit "
+            "unless it is in metres with z up."
         )
     height = np.bincount(surfaces.patch, surfaces.centre[:, 2]) / np.bincount(surfaces.patch)
     is_large = exposed >= max(MIN_FLOOR, exposed.max() / 5)
