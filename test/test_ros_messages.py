@@ -17,9 +17,11 @@ from visualization_msgs.msg import MarkerArray
 
 from motion_synth_ros import Body, Joint, Motion, msg
 from motion_synth_ros.errors import BadRequest, BadScene, Code, WrongBody
+from motion_synth_ros.occupancy.between import state_at
 from motion_synth_ros.ros import convert
 from motion_synth_ros.ros.clouds import read_cloud, write_cloud
 from motion_synth_ros.ros.mesh_marker import MeshMarker, erased
+from motion_synth_ros.sensing.figures import Figures
 from motion_synth_ros.world.timeline import Revision
 
 ROOT = Path(__file__).parents[1]
@@ -128,7 +130,7 @@ def test_a_damaged_cloud_is_refused_with_its_cause(damage, cause):
 
 def test_the_marker_is_the_posed_body():
     body, motion = Body.default(), some_motion()
-    data = MeshMarker(body, "map").serialised("ann", motion)
+    data = MeshMarker(body, "map").serialised(("ann",), Figures(body, [state_at(motion, 0)]))[0]
     marker = deserialize_message(data, MarkerArray).markers[0]
     assert len(data) < 500_000 and (marker.ns, marker.type) == ("ann", marker.TRIANGLE_LIST)
     corners = np.array([convert.xyz(p) for p in marker.points]) + convert.xyz(marker.pose.position)
@@ -144,7 +146,7 @@ def test_the_marker_is_the_posed_body():
 def test_a_box_is_drawn_in_each_hand_that_holds_and_deleted_from_the_other(holding):
     body, motion = Body.default(), some_motion()[:1]
     motion = replace(motion, holding=np.array([holding], np.uint8))
-    data = MeshMarker(body, "map").serialised("ann", motion)
+    data = MeshMarker(body, "map").serialised(("ann",), Figures(body, [state_at(motion, 0)]))[0]
     drawn = deserialize_message(data, MarkerArray).markers
     turns, joints = body.bones(motion.poses[0], motion.trans[0], motion.betas)
     for cube, hand, bit in zip(drawn[1:], (Joint.LEFT_HAND, Joint.RIGHT_HAND), (1, 2), strict=True):

@@ -11,6 +11,7 @@ from visualization_msgs.msg import Marker, MarkerArray
 from motion_synth_ros.ros import convert
 from motion_synth_ros.ros.clouds import write_cloud
 from motion_synth_ros.ros.node import LATCHED, MotionNode
+from motion_synth_ros.ros.scene_share import SceneShare
 from motion_synth_ros.scene.labels import is_furniture
 from motion_synth_ros.scene.scene import Scene
 from motion_synth_ros.viewer import colours
@@ -42,15 +43,17 @@ def marker(frame_id: str, name: str, kind: int, size: float, rgb: colours.Colour
 
 
 class SceneDisplay:
-    """Latches `scene/coloured` and `scene/names`."""
+    """Latches `scene/coloured` and `scene/names`, and the scene for the simulated sensors."""
 
     def __init__(self, node: MotionNode) -> None:
         self._frame_id = node.settings.frame_id
         self._cloud = node.create_publisher(PointCloud2, "scene/coloured", LATCHED)
         self._names = node.create_publisher(MarkerArray, "scene/names", LATCHED)
+        self._share = SceneShare(node)
 
     def show(self, scene: Scene) -> None:
         """Show a scene in place of the last."""
+        self._share.send(scene)
         stride = -(-len(scene.points) // _MOST_POINTS)
         points, labels = scene.points[::stride], scene.labels[::stride]
         low = points[:, 2] - scene.ground(points[:, :2]) < _CEILING
@@ -89,9 +92,20 @@ class GoalDisplay:
 
     def follow(self, errand: Errand) -> None:
         """Show an errand anew if a step has changed its site or route since it was drawn."""
-        shown, legs = self._shown[errand.human_id]
+        shown, legs = self._shown.get(errand.human_id, (None, []))
         if shown is errand and any(old is not new for old, new in zip(legs, errand.plan.legs)):
             self._draw(errand)
+
+    def forget(self, human_id: str) -> None:
+        """Take away what is shown of a person who has left."""
+        self._shown.pop(human_id, None)
+        if self._newest and self._newest.human_id == human_id:
+            self._newest = None
+            header = convert.header(self._node.now(), self._node.settings.frame_id)
+            self._path.publish(Path(header=header))
+        if self._markers.pop(human_id, None):
+            gone = Marker(ns=human_id, action=Marker.DELETE)
+            self._keypoints.publish(MarkerArray(markers=[*self._markers.values(), gone]))
 
     def _draw(self, errand: Errand) -> None:
         legs, frame_id = list(errand.plan.legs), self._node.settings.frame_id

@@ -1,27 +1,27 @@
 """The node that plays everyone's timeline on the ROS clock: state, TF and markers."""
 
-import time
+from functools import lru_cache
 from typing import NoReturn
 
-from geometry_msgs.msg import Transform, TransformStamped
-from scipy.spatial.transform import Rotation
+import numpy as np
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import MarkerArray
 
 from motion_synth_ros import msg
-from motion_synth_ros.body.skeleton import UPRIGHT, Joint
+from motion_synth_ros.arrays import Array
+from motion_synth_ros.body.rotations import from_axis_angle
 from motion_synth_ros.motion.motion import FPS
 from motion_synth_ros.ros import convert
 from motion_synth_ros.ros.mesh_marker import MeshMarker, erased
+from motion_synth_ros.ros.moment import Moment, Turns
 from motion_synth_ros.ros.node import MotionNode, run
+from motion_synth_ros.ros.template import pose_rows, transforms
 from motion_synth_ros.ros.timelines import Follower
-from motion_synth_ros.world.clock import frame_at
-from motion_synth_ros.world.timeline import Timeline
+from motion_synth_ros.sensing.links import body_frame
+from motion_synth_ros.threads import one_thread
+from motion_synth_ros.world.timeline import Instant
 
-_REFRESH = 1.0  # seconds between markers of someone who holds still, for a late RViz
-_MESHES_A_FRAME = 4  # a crowd's meshes take turns, so that state and TF stay on time
 _QUEUE = 10
-_FACING = Rotation.from_matrix(UPRIGHT).inv()  # from x forward and z up to SMPL's axes
 
 
 class PlayerNode(MotionNode):
@@ -29,65 +29,53 @@ class PlayerNode(MotionNode):
 
     def __init__(self) -> None:
         super().__init__("player")
-        self._follower = Follower(self)
-        self._mesh = MeshMarker(self.body, self.settings.frame_id)
-        self._drawn: dict[str, tuple[float, tuple[int, float]]] = {}  # when, and which frame
+        frame_id = self.settings.frame_id
+        self._follower, self._mesh = Follower(self), MeshMarker(self.body, frame_id)
+        self._turns = Turns(self._mesh.most)  # so that state and TF stay on time
+        self._links = lru_cache(1)(lambda ids: transforms([(frame_id, f"body_{i}") for i in ids]))
         self._humans = self.create_publisher(msg.HumanStates, "humans", _QUEUE)
         self._tf = self.create_publisher(TFMessage, "/tf", _QUEUE)
-        self._markers = self.create_publisher(MarkerArray, "markers", _MESHES_A_FRAME)
+        self._markers = self.create_publisher(MarkerArray, "markers", 2 * self._mesh.most)
         self.create_timer(1 / FPS, self._play)
         self.every(1 / FPS, self._draw)
 
     def _play(self) -> None:
-        now = self.now()
-        header = convert.header(now, self.settings.frame_id)
-        people = sorted(self._follower.timelines.items())
-        states = [_state(human_id, timeline, frame_at(now)) for human_id, timeline in people]
-        self._humans.publish(msg.HumanStates(header=header, humans=states))
-        transforms = [
-            TransformStamped(
-                header=header,
-                child_frame_id=f"body_{state.human_id}",
-                transform=Transform(
-                    translation=convert.vector(convert.xyz(state.pose.position)),
-                    rotation=state.pose.orientation,
-                ),
-            )
-            for state in states
-        ]
-        if transforms:
-            self._tf.publish(TFMessage(transforms=transforms))
+        moment = Moment(self, self._follower.timelines, self.now())
+        instants, rows = (
+            [moment.timelines[i].at(moment.frame) for i in moment.ids],
+            np.empty((0, 7)),
+        )
+        if instants:
+            roots = from_axis_angle(np.array([each.motion.poses[0, :3] for each in instants]))
+            joints = np.array([each.motion.joints[0] for each in instants])
+            rows = pose_rows(*body_frame(roots, joints))
+            self._tf.publish(self._links(moment.ids).filled(moment.time, rows))
+        if self._humans.get_subscription_count():
+            states = [
+                _state(human_id, moment.timelines[human_id].revision, instant, row)
+                for human_id, instant, row in zip(moment.ids, instants, rows)
+            ]
+            self._humans.publish(msg.HumanStates(header=moment.header, humans=states))
 
     def _draw(self) -> None:
-        timelines, frame, now = self._follower.timelines, frame_at(self.now()), time.monotonic()
-        for human_id in set(self._drawn) - set(timelines):
-            del self._drawn[human_id]
+        moment = Moment(self, self._follower.timelines, self.now())
+        for human_id in self._turns.gone(moment.timelines):
             self._markers.publish(erased(human_id))
-        if not self._markers.get_subscription_count():
-            return
-        due = []
-        for human_id, timeline in timelines.items():
-            showing = (timeline.revision, min(frame, timeline.end))
-            when, shown = self._drawn.get(human_id, (-_REFRESH, None))
-            if showing != shown or now - when >= _REFRESH:
-                due.append((when, human_id, showing))
-        for _, human_id, showing in sorted(due)[:_MESHES_A_FRAME]:
-            self._drawn[human_id] = (now, showing)
-            motion = timelines[human_id].at(frame).motion
-            self._markers.publish(self._mesh.serialised(human_id, motion))
+        if self._markers.get_subscription_count() and (due := self._turns.due(moment)):
+            moment = moment.of(due)
+            for message in self._mesh.serialised(moment.ids, moment.figures):
+                self._markers.publish(message)
 
 
-def _state(human_id: str, timeline: Timeline, frame: float) -> msg.HumanState:
-    instant = timeline.at(frame)
+def _state(human_id: str, revision: int, instant: Instant, pose: Array) -> msg.HumanState:
     motion = instant.motion
-    hips = motion.joints[0, [Joint.LEFT_HIP, Joint.RIGHT_HIP]].mean(0)
     origin = convert.origin_near(motion.trans[0])
     return msg.HumanState(
         human_id=human_id,
-        revision=timeline.revision,
+        revision=revision,
         action=str(motion.actions[0]),
         holding=int(motion.holding[0]),
-        pose=convert.pose(hips, (Rotation.from_rotvec(motion.poses[0, :3]) * _FACING).as_quat()),
+        pose=convert.pose(pose[:3], pose[3:]),
         velocity=convert.vector(instant.velocity),
         origin=convert.point(origin),
         betas=convert.packed(motion.betas),
@@ -99,4 +87,5 @@ def _state(human_id: str, timeline: Timeline, frame: float) -> msg.HumanState:
 
 def main() -> NoReturn:
     """Run the node."""
-    run(PlayerNode)
+    with one_thread():
+        run(PlayerNode)

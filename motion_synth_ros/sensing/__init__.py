@@ -1,0 +1,1 @@
+"""People as robots perceive them: rays, enclosing shapes, costmap cells and link frames."""
