@@ -1,11 +1,11 @@
 import pickle
 import subprocess
 import sys
-import types
 
 import numpy as np
 import pytest
 import torch
+from licensed import Writer, as_released, by_smplx, save_pkl, smpl, with_fingers
 from people import someone, winding_numbers
 from scipy import sparse
 
@@ -14,57 +14,15 @@ from motion_synth_ros.body.capsules import Capsules
 from motion_synth_ros.body.random_poses import random_poses
 from motion_synth_ros.errors import BadFile, BadRequest
 
-SMPL_KEYS = {"v_template", "shapedirs", "posedirs", "J_regressor", "weights", "f", "kintree_table"}
-
 
 @pytest.fixture(scope="module")
-def model(tmp_path_factory):
-    """The open body's arrays, off the origin and with pose correctives, as SMPL's are."""
-    path = tmp_path_factory.mktemp("body") / "open.npz"
-    Body.default().save(path)
-    with np.load(path) as file:
-        arrays = {key: file[key] for key in SMPL_KEYS}
-    arrays["v_template"] = arrays["v_template"] + np.float32([0.01, -0.23, 0.03])
-    arrays["posedirs"] = np.random.default_rng(0).normal(0, 0.002, (6890, 3, 207)).astype("f")
-    return arrays
+def model():
+    return smpl()
 
 
 def load(folder, arrays):
     np.savez(folder / "model.npz", **arrays)
     return Body.load(folder / "model.npz")
-
-
-def with_fingers(model, count):
-    """The same body as an SMPL+H (52 joints) or SMPL-X (55) file with 16 betas."""
-    rng, left = np.random.default_rng(1), count - 30
-    parents = [*model["kintree_table"][0, :22], *[15] * (left - 22)]
-    for wrist, first in ((20, left), (21, left + 15)):
-        parents += [wrist if k % 3 == 0 else first + k - 1 for k in range(15)]
-    source = [*range(22), *[15] * (left - 22), *[22] * 12, *[20] * 3, *[23] * 12, *[21] * 3]
-    shares = np.eye(24)[:, source] * rng.uniform(0.5, 1, count)
-    return model | {
-        "kintree_table": np.array([parents, range(count)]),
-        "J_regressor": model["J_regressor"][source],
-        "weights": model["weights"] @ (shares / shares.sum(1, keepdims=True)),
-        "shapedirs": np.concatenate([model["shapedirs"], model["shapedirs"][..., :6]], 2),
-        "posedirs": rng.normal(0, 0.002, (6890, 3, 9 * (count - 1))).astype("f"),
-    }
-
-
-def by_smplx(arrays, poses, trans, betas):
-    lbs = pytest.importorskip("smplx.lbs").lbs
-    given = {key: torch.tensor(value).double() for key, value in arrays.items()}
-    vertices, joints = lbs(
-        torch.tensor(betas),
-        torch.tensor(poses),
-        given["v_template"],
-        given["shapedirs"][..., :10],
-        given["posedirs"].flatten(0, 1).T,
-        given["J_regressor"],
-        given["kintree_table"][0].long(),
-        given["weights"],
-    )
-    return vertices.numpy() + trans[:, None], joints.numpy() + trans[:, None]
 
 
 @pytest.mark.parametrize("correctives", [0, 1])
@@ -112,29 +70,35 @@ def test_numpy_posing_does_not_import_torch():
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
-@pytest.mark.parametrize("protocol", [0, 2, 5])
-def test_a_pickle_of_chumpy_arrays_loads_without_chumpy(model, tmp_path, monkeypatch, protocol):
-    module = types.ModuleType("chumpy.ch")
-    module.Ch = type("Ch", (), {"__module__": "chumpy.ch"})
-    shapes = module.Ch()
-    shapes.x, shapes._dirty_vars = model["shapedirs"], set()
-    official = model | {"shapedirs": shapes, "J_regressor": sparse.csc_matrix(model["J_regressor"])}
-    with monkeypatch.context() as patch:
-        patch.setitem(sys.modules, "chumpy", module)
-        patch.setitem(sys.modules, "chumpy.ch", module)
-        (tmp_path / "model.pkl").write_bytes(pickle.dumps(official, protocol))
+@pytest.mark.parametrize("protocol", ["python2", 0, 2, 5])
+def test_a_pickle_of_chumpy_arrays_loads_without_chumpy(model, tmp_path, protocol):
+    save_pkl(tmp_path / "model.pkl", model, protocol)
     assert Body.load(tmp_path / "model.pkl").identity == load(tmp_path, model).identity
 
 
-def test_a_pickle_cannot_run_code(tmp_path):
-    class Writer:
-        def __reduce__(self):
-            return open, (str(tmp_path / "written"), "w")
+def test_an_npz_that_was_converted_from_a_pickle_loads(model, tmp_path):
+    converted = as_released(model) | {"J_regressor": sparse.csc_matrix(model["J_regressor"])}
+    assert load(tmp_path, converted).identity == load(tmp_path, model).identity
 
-    (tmp_path / "model.pkl").write_bytes(pickle.dumps(Writer()))
-    with pytest.raises(BadFile, match="not an array"):
+
+def test_a_pickle_cannot_run_code(model, tmp_path):
+    writer = Writer(tmp_path / "written")
+    (tmp_path / "model.pkl").write_bytes(pickle.dumps(writer))
+    np.savez(tmp_path / "model.npz", **model | {"weights": writer})
+    for name in ("model.pkl", "model.npz"):
+        with pytest.raises(BadFile, match="not an array"):
+            Body.load(tmp_path / name)
+    assert not writer.path.exists()
+
+
+def test_a_pickle_does_not_reach_numpys_constructors(model, tmp_path):
+    class Blank:
+        def __reduce__(self):
+            return np.ndarray, ((6890, 3),)
+
+    (tmp_path / "model.pkl").write_bytes(pickle.dumps(model | {"v_template": Blank()}))
+    with pytest.raises(BadFile, match="in place of an array"):
         Body.load(tmp_path / "model.pkl")
-    assert not (tmp_path / "written").exists()
 
 
 def test_holes_are_closed(model, tmp_path):
@@ -147,7 +111,7 @@ def test_holes_are_closed(model, tmp_path):
 
 def test_bad_files_and_shapes_are_refused(model, tmp_path):
     for broken, cause in [
-        ({key: model[key] for key in SMPL_KEYS - {"weights"}}, "lacks weights"),
+        ({key: model[key] for key in model.keys() - {"weights"}}, "lacks weights"),
         (model | {"v_template": model["v_template"] * np.nan}, "v_template"),
         (model | {"kintree_table": model["kintree_table"][:, :16]}, "16 joints"),
     ]:

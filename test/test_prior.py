@@ -1,9 +1,7 @@
-import argparse
-
 import numpy as np
 import pytest
 import torch
-from torch import nn
+from licensed import Writer, save_vposer, vposer_decoder
 
 from motion_synth_ros import Body
 from motion_synth_ros.body.ik import Place, Solution, jacobian, solve_pose
@@ -37,12 +35,12 @@ def test_three_keypoints_are_met_by_the_prior_with_little_correction():
     assert (joints[4:6, 2] > 0.4).all()  # the knees bend forwards, as a sitter's do
 
 
-def test_a_vposer_v2_checkpoint_decodes_as_vposer_does(tmp_path):
+@pytest.mark.parametrize("zipped", [True, False])
+def test_a_vposer_v2_checkpoint_decodes_as_vposer_does_and_runs_no_code(tmp_path, zipped):
     torch.manual_seed(0)
-    layers = [nn.Linear(32, 512), nn.LeakyReLU(), nn.Dropout(), nn.Linear(512, 512)]
-    net = nn.Sequential(*layers, nn.LeakyReLU(), nn.Linear(512, 126)).eval()
-    state = {f"vp_model.decoder_net.{name}": value for name, value in net.state_dict().items()}
-    torch.save({"state_dict": state, "callbacks": {argparse.Namespace: {}}}, tmp_path / "v2.ckpt")
+    net, writer = vposer_decoder(), Writer(tmp_path / "written")
+    net[3].weight.data = net[3].weight.data.T  # stored by column
+    save_vposer(tmp_path / "v2.ckpt", net, zipped, more=writer)
     latents = torch.randn(4, 32)
     columns = net(latents).detach().view(4, 21, 3, 2).numpy()
     decoded = PosePrior.load(tmp_path / "v2.ckpt").decode(latents.numpy())
@@ -50,6 +48,10 @@ def test_a_vposer_v2_checkpoint_decodes_as_vposer_does(tmp_path):
     assert np.allclose(
         decoded[..., :2], q * np.sign(np.diagonal(r, 0, -2, -1))[..., None, :], atol=1e-4
     )
+    assert not writer.path.exists()
+    (tmp_path / "cut.ckpt").write_bytes((tmp_path / "v2.ckpt").read_bytes()[:-600_000])
+    with pytest.raises(BadFile, match="VPoser v2"):
+        PosePrior.load(tmp_path / "cut.ckpt")
 
 
 def test_another_file_is_refused(tmp_path):

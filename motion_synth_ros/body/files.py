@@ -1,13 +1,15 @@
 """Reads SMPL, SMPL+H and SMPL-X model files, and reduces them to SMPL's 24 joints."""
 
-import pickle
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
+from zipfile import ZipFile
 
 import numpy as np
+from numpy.lib import format as npy
 
 from motion_synth_ros.arrays import Array
+from motion_synth_ros.body.pickles import as_array, as_dict, unpickle
 from motion_synth_ros.body.skeleton import PARENTS, Joint
 from motion_synth_ros.errors import BadFile
 from motion_synth_ros.files import replacing
@@ -19,6 +21,8 @@ _CORRECTIVES = 9 * (JOINTS - 1)
 _FINGER_JOINTS, _THUMB_JOINTS = 12, 3  # a hand lists index, middle, little and ring, then thumb
 _MIDDLE_KNUCKLE = 3  # its place in that list
 _FAMILIES = {24: ("smpl", 156), 52: ("smplh", 156), 55: ("smplx", 165)}  # name, pose width
+_NUMBERS = ("v_template", "shapedirs", "posedirs", "J_regressor", "weights")
+_NEEDED = (*_NUMBERS, "f", "kintree_table")
 _REMEDY = "give an SMPL, SMPL+H or SMPL-X model file (.npz or .pkl)"
 
 
@@ -34,60 +38,6 @@ class BodyArrays:
     regressor: Array  # (24, V)
     weights: Array  # (V, 24)
     faces: Array  # (F, 3), a closed surface that faces outwards
-
-
-class _Pickled:
-    """Takes the place of a chumpy array or a SciPy sparse matrix, and holds its fields."""
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        self.state = state
-
-
-class _PickledColumns(_Pickled):
-    """A compressed-column matrix."""
-
-
-class _PickledRows(_Pickled):
-    """A compressed-row matrix."""
-
-
-class _ArraysOnly(pickle.Unpickler):
-    """Builds arrays and plain containers, and so cannot be made to run a file's code."""
-
-    _NUMPY = ("_reconstruct", "scalar", "_frombuffer")
-    _PLAIN = frozenset(
-        {("numpy", "ndarray"), ("numpy", "dtype"), ("_codecs", "encode")}
-        | {(module, "_reconstructor") for module in ("copy_reg", "copyreg")}
-        | {(module, name) for module in ("__builtin__", "builtins") for name in ("set", "object")}
-    )
-
-    def find_class(self, module: str, name: str) -> Any:
-        if module.startswith("chumpy."):
-            return _Pickled
-        if module.startswith("scipy.sparse") and name[:3] in ("csc", "csr"):
-            return _PickledColumns if name[:3] == "csc" else _PickledRows
-        if module.startswith(("numpy.core.", "numpy._core.")) and name in self._NUMPY:
-            core = "_core" if np.lib.NumpyVersion(np.__version__) >= "2.0.0" else "core"
-            home = "numeric" if name == "_frombuffer" else "multiarray"
-            return super().find_class(f"numpy.{core}.{home}", name)
-        if (module, name) in self._PLAIN:
-            return super().find_class(module, name)
-        raise pickle.UnpicklingError(f"it asks for {module}.{name}, which is not an array")
-
-
-def _dense(value: Any) -> Array:
-    if not isinstance(value, _Pickled):
-        return np.asarray(value)
-    state = value.state
-    if type(value) is not _Pickled:
-        matrix = np.zeros(state.get("_shape") or state["shape"])
-        runs = np.repeat(np.arange(len(state["indptr"]) - 1), np.diff(state["indptr"]))
-        view = matrix.T if isinstance(value, _PickledColumns) else matrix
-        np.add.at(view, (runs, state["indices"]), state["data"])
-        return matrix
-    if "idxs" in state:  # a slice of another chumpy array, as some releases hold their shapes
-        return np.reshape(_dense(state["a"]).ravel()[state["idxs"]], state["preferred_shape"])
-    return np.asarray(state["x"])
 
 
 def close_holes(faces: Array) -> Array:
@@ -124,19 +74,18 @@ def _joint_map(count: int) -> tuple[list[int], list[int]]:
     return [*shared, left + _MIDDLE_KNUCKLE, left + hand + _MIDDLE_KNUCKLE], owners
 
 
-def _reduce(model: Any) -> BodyArrays:
-    keys = ("v_template", "shapedirs", "posedirs", "J_regressor", "weights")
-    if missing := [key for key in (*keys, "f", "kintree_table") if key not in model]:
+def _reduce(model: dict[str, Any]) -> BodyArrays:
+    if missing := [key for key in _NEEDED if key not in model]:
         raise ValueError(f"it lacks {', '.join(missing)}")
-    arrays = [_dense(model[key]).astype(np.float32) for key in keys]
+    arrays = [as_array(model[key]).astype(np.float32) for key in _NUMBERS]
     template, shapedirs, posedirs, regressor, weights = arrays
-    faces, parents = _dense(model["f"]).astype(np.int32), _dense(model["kintree_table"])[0]
+    faces, parents = as_array(model["f"]).astype(np.int32), as_array(model["kintree_table"])[0]
     size, count = len(template), len(parents)
     if count not in _FAMILIES or tuple(parents[1:_SHARED_JOINTS]) != PARENTS[1:_SHARED_JOINTS]:
         raise ValueError(f"its tree of {count} joints is not SMPL's")
     shapes = [(size, 3), (size, 3, shapedirs.shape[-1]), (size, 3, 9 * (count - 1))]
     for key, array, shape in zip(
-        keys, arrays, [*shapes, (count, size), (size, count)], strict=True
+        _NUMBERS, arrays, [*shapes, (count, size), (size, count)], strict=True
     ):
         if array.shape != shape or not np.isfinite(array).all():
             raise ValueError(f"{key} must be finite and of shape {shape}")
@@ -163,13 +112,29 @@ def _reduce(model: Any) -> BodyArrays:
     )
 
 
+def _npz(file: IO[bytes]) -> dict[str, Any]:
+    """The model's keys. In a file that was converted from a pkl, some are still pickled."""
+    model = {}
+    with ZipFile(file) as archive:
+        for key in (*_NEEDED, "name", "pose_width"):
+            if f"{key}.npy" in archive.namelist():
+                with archive.open(f"{key}.npy") as member:
+                    npy.read_magic(member)
+                    if npy.read_array_header_1_0(member)[2].hasobject:
+                        model[key] = as_array(unpickle(member))
+                    else:
+                        member.seek(0)
+                        model[key] = npy.read_array(member)
+    return model
+
+
 def read_body(path: str | Path) -> BodyArrays:
     """Read a model file. No code in it is run, and chumpy is not needed."""
     try:
         with Path(path).open("rb") as file:
             if Path(path).suffix.lower() == ".pkl":
-                return _reduce(_ArraysOnly(file, encoding="latin1").load())
-            return _reduce(np.load(file))
+                return _reduce(as_dict(unpickle(file)))
+            return _reduce(_npz(file))
     except Exception as error:  # a damaged pickle or archive can raise nearly anything
         raise BadFile(f"Cannot read the body {path} ({error}); {_REMEDY}.") from error
 

@@ -1,12 +1,12 @@
 """The pose prior: a variational autoencoder over the 21 joints below the root, as in VPoser."""
 
-import pickle
 from pathlib import Path
 
 import torch
 from torch import Tensor, nn
 
 from motion_synth_ros.arrays import Array, like
+from motion_synth_ros.body.checkpoints import read_tensors
 from motion_synth_ros.body.rotations import from_six
 from motion_synth_ros.errors import BadFile
 from motion_synth_ros.networks import ASSETS, load_weights
@@ -35,22 +35,16 @@ class PosePrior(nn.Module):
 
     @staticmethod
     def load(path: str | Path | None = None) -> "PosePrior":
-        """Read our own weights (.safetensors), or a VPoser v2 checkpoint."""
+        """Read our own weights (.safetensors), or a VPoser v2 checkpoint or its folder."""
         path = Path(path or ASSETS / "pose-prior.safetensors")
         ours = path.suffix == ".safetensors"
         try:
             tensors = load_weights(path)[0] if ours else _vposer_decoder(path)
             prior = PosePrior(len(tensors["layers.0.bias"]), None if ours else nn.LeakyReLU())
             prior.load_state_dict(tensors)
-        except (
-            OSError,
-            KeyError,
-            ValueError,
-            IndexError,
-            RuntimeError,
-            EOFError,
-            pickle.UnpicklingError,
-        ) as error:
+        except BadFile:
+            raise
+        except Exception as error:  # a damaged pickle or archive can raise nearly anything
             raise BadFile(
                 f"{path} holds no pose prior ({type(error).__name__}); give a VPoser v2 checkpoint "
                 "or the result of `motion-synth train pose-prior`."
@@ -69,19 +63,13 @@ class PosePrior(nn.Module):
 
 
 def _vposer_decoder(path: Path) -> dict[str, Tensor]:
-    # Lightning's checkpoints name classes of its own beside the tensors. They load as inert stubs.
-    named = torch.serialization.get_unsafe_globals_in_checkpoint(path)
-    with torch.serialization.safe_globals([(_Ignored, name) for name in named]):
-        state = torch.load(path, map_location="cpu", weights_only=True)["state_dict"]
-    tensors = {
-        f"layers.{ours}.{kind}": state[f"{theirs}.{kind}"]
+    if path.is_dir():  # as it is downloaded; the last epoch counts
+        path = max(path.glob("snapshots/*.ckpt"), key=lambda file: (len(file.name), file.name))
+    names = {
+        f"layers.{ours}.{kind}": f"{theirs}.{kind}"
         for ours, theirs in _VPOSER_LAYERS.items()
         for kind in ("weight", "bias")
     }
+    tensors = dict(zip(names, map(torch.tensor, read_tensors(path, names.values()))))
     order = torch.arange(6 * JOINTS).reshape(JOINTS, 3, 2).transpose(1, 2).flatten()  # by column
     return {name: t[order] if name.startswith("layers.4") else t for name, t in tensors.items()}
-
-
-class _Ignored:
-    def __init__(self, *_: object) -> None:
-        pass
