@@ -1,8 +1,11 @@
 """How fast a cloud becomes a scene to plan in, and how A* compares with scikit-image."""
 
-from collections.abc import Callable, Mapping
+import tracemalloc
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from time import process_time
 from typing import Any
 
@@ -14,6 +17,7 @@ from motion_synth_ros.scene import furniture as make
 from motion_synth_ros.scene.demo import demo_scene
 from motion_synth_ros.scene.scene import Scene
 from motion_synth_ros.scene.shapes import placed
+from motion_synth_ros.scene.writing import write_ply
 
 ROUTES = 20
 HEADER = (
@@ -35,6 +39,26 @@ def scene_bench(
     scenes = scenes or {"demo flat": demo_scene(), "ward, 16 x 30 m": _ward()}
     rows = [[name, len(scene.points), *_measure(scene)] for name, scene in scenes.items()]
     return f"Scenes and routes (CPU time, mean of {ROUTES} random routes)", HEADER, rows
+
+
+def loading_bench(copies: Sequence[int] = (1, 9)) -> tuple[str, tuple[str, ...], list[list[Any]]]:
+    """Return a table of time and memory from a binary PLY to a first route, for rows of wards."""
+    ward, rows = _ward(), []
+    _prepare(ward)  # loads the compiled kernels
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "wards.ply")
+        for count in copies:
+            points = np.concatenate(
+                [ward.points + np.array([17.0 * k, 0, 0]) for k in range(count)]
+            )
+            write_ply(path, points, {"label": np.tile(ward.labels, count)}, None, ward.names)
+            tracemalloc.start()
+            _first_route(Scene.load(path))
+            peak = tracemalloc.get_traced_memory()[1]
+            tracemalloc.stop()
+            seconds = _seconds(lambda: _first_route(Scene.load(path)))
+            rows.append([len(points), seconds, peak >> 20])
+    return "Loading (CPU time)", ("points", "ready to plan (s)", "peak memory (MiB)"), rows
 
 
 def _ward() -> Scene:
@@ -59,7 +83,11 @@ def _seconds(work: Callable[[], object]) -> float:
 
 def _prepare(scene: Scene) -> Planner:
     """Do everything between the arrival of a cloud and its first route."""
-    planner = Planner(Scene.from_points(scene.points, scene.labels, scene.names, scene.instances))
+    return _first_route(Scene.from_points(scene.points, scene.labels, scene.names, scene.instances))
+
+
+def _first_route(scene: Scene) -> Planner:
+    planner = Planner(scene)
     start = planner.default_start()[:2]
     planner.distances(start, [start])
     return planner

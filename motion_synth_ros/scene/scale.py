@@ -49,7 +49,7 @@ def check_seats(heights: Array, labels: Array, names: dict[int, str]) -> None:
     """Refuse a scene whose seats are a giant's, given some points' heights over the ground (M,)."""
     seats = heights[np.isin(labels, [k for k, name in names.items() if is_one_of(name, _SEATS)])]
     is_giant = (seats > GIANT[0]) & (seats < GIANT[1])
-    if len(seats) > 100 and is_giant.mean() > 0.35 and (seats < GIANT[0]).mean() > 0.1:
+    if len(seats) > 100 and is_giant.mean() > 0.25 and (seats < GIANT[0]).mean() > 0.1:
         raise BadScene(
             f"The seats reach {np.quantile(seats, 0.9):.1f} m over the floor; if the scene is in "
             "feet, give --unit ft (unit= in Python and ROS), or else --unit m."

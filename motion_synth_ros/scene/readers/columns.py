@@ -109,7 +109,12 @@ def _first_rows(path: Path, head: list[str], dialect: Dialect) -> tuple[int, lis
             "in 1.5, 2.0, 0.75."
         )
     width = Counter(len(rows[k]) for k in full).most_common(1)[0][0]
-    first = next(k for k in full if len(rows[k]) == width or numbers[k] == len(rows[k]))
+    # A first row with one bad cell is refused like any other, not taken for a title.
+    first = next(
+        k
+        for k, row in rows.items()
+        if (len(row) == width and numbers[k] >= 2) or numbers[k] == len(row) >= 3
+    )
     return first, [rows[k] for k in full if len(rows[k]) == width]
 
 

@@ -53,6 +53,8 @@ def read_legend(source: str | Path) -> Legend:
                     raise BadFile(f"{path} calls {label} both {first!r} and {name!r}; keep one.")
             if (colour := _colour(record)) is not None:
                 colours.append((colour, name))
+        if not all(colour.min() >= 0 and colour.max() <= 255 for colour, _ in colours):
+            raise BadFile(f"{path} has a colour outside 0 to 255; correct it.")
         full = 1 if all(colour.max() <= 1 for colour, _ in colours) else 255
         for colour, name in colours:
             red, green, blue = np.rint(colour * 255 / full).astype(int).tolist()
@@ -79,7 +81,7 @@ def _name(path: Path, record: Record) -> str:
 def _id(path: Path, record: Record) -> int | None:
     """Return the entry's own id, or else its place in a list."""
     given = [record["id"]] if "id" in record else _values(record, ID)
-    ids = [int(str(value).partition(".")[0]) for value in given if is_integer(value)]
+    ids = [int(float(value)) for value in given if is_integer(value)]
     if not ids and _values(record, ID.removesuffix("|label|class")):
         raise BadFile(f"{path} has the entry {_shown(record)}; its id must be a whole number.")
     return ids[0] if ids else record.get("#")

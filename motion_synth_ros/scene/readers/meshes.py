@@ -41,6 +41,7 @@ def _read_with_trimesh(path: Path, kind: str) -> Iterator[Part]:
     data = path.read_bytes()
     options: dict[str, Any] = {"skip_materials": True, "process": False}
     if kind == "obj":
+        data = b"\n".join(data.splitlines())
         has_objects = len(re.findall(rb"(?m)^o[ \t]", data)) > 1
         options |= {"split_objects": has_objects, "split_groups": not has_objects}
         options["group_material"] = False

@@ -55,6 +55,8 @@ class Header:
             elif keyword == "element":
                 element = elements[rest[0]] = Element(int(rest[1]))
             elif keyword == "property":
+                if len(rest) != (4 if rest[:1] == ["list"] else 2):
+                    raise ValueError(f"its header has the line 'property {' '.join(rest)}'")
                 element.properties[rest[-1]] = [kind for kind in rest[:-1] if kind != "list"]
         used = {name: element for name, element in elements.items() if element.count > 0}
         return cls(encoding, used, len(lines), end.end())

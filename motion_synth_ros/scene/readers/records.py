@@ -17,7 +17,7 @@ ID = "(label_?|class_?|category_?)?(id|index|idx)|value|number|label|class"
 # Keys under which other programs keep their table, the likeliest first.
 _WRAPPERS = "id2label label2id boxes names labels classes class_names categories objects palette"
 _COLOUR = re.compile(r"#[0-9a-f]{6}|[(\[]?\d+[, ]+\d+[, ]+\d+[)\]]?", re.IGNORECASE)
-_INTEGER = re.compile(r"[-+]?\d+(\.0*)?")
+_INTEGER = re.compile(r"[-+]?\d{1,18}(\.\d*)?(e\+?\d{1,2})?", re.IGNORECASE)
 
 
 def read_records(path: Path) -> list[Record]:
@@ -30,7 +30,7 @@ def read_records(path: Path) -> list[Record]:
 
 def is_integer(value: object) -> bool:
     """Say whether `value` is a whole number, or text that spells one."""
-    return bool(_INTEGER.fullmatch(str(value).strip()))
+    return bool(_INTEGER.fullmatch(str(value).strip())) and float(str(value)).is_integer()
 
 
 def _is_entry(line: str) -> bool:
@@ -87,6 +87,11 @@ def _unknown(path: Path, entry: Any) -> BadFile:
 
 def _of_lines(path: Path, lines: list[tuple[int, str]]) -> list[Record]:
     dialect = Dialect.of([line for _, line in lines[:200]])
+    if not any(re.search(r"[^\W\deE]", line) for _, line in lines[1:200] or lines):
+        raise BadFile(
+            f"{path} has no names; write lines such as 4,sofa, or give a label for each point as "
+            "--point-labels."
+        )
     rows = [dialect.cells(line) for _, line in lines]
     header = next((k for k, row in enumerate(rows[:20]) if _is_header(row, dialect)), None)
     if header is not None:
@@ -94,7 +99,8 @@ def _of_lines(path: Path, lines: list[tuple[int, str]]) -> list[Record]:
         body = rows[header + 1 :]
         if any(dialect.number(cell) is not None for row in body for cell in row):
             body = body[next(k for k, row in enumerate(body) if _has_number(row, dialect)) :]
-        plain = [[_plain(cell, dialect) for cell in row] for row in body]
+        body = [row for row in body if row and row[0].lower() != "total"]
+        plain = [[_plain(cell, dialect) for cell in row] + [""] * len(keys) for row in body]
         return [{"#": k} | dict(zip(keys, row)) for k, row in enumerate(plain)]
 
     if dialect.separator is None:  # "4: sofa", "sofa = 4", '4 "coffee table"'

@@ -31,8 +31,9 @@ class Dialect:
     @classmethod
     def of(cls, lines: Sequence[str]) -> "Dialect":
         """Return the dialect under which the most cells of `lines` are numbers."""
-        choices = [cls(separator) for separator in _SEPARATORS]
-        choices += [cls(separator, True) for separator in _SEPARATORS if separator != ","]
+        used = [s for s in _SEPARATORS if s is None or any(s in line for line in lines[-20:])]
+        choices = [cls(separator) for separator in used]
+        choices += [cls(separator, True) for separator in used if separator != ","]
 
         def fit(dialect: "Dialect") -> int:
             # "1,5 2,5" has as many numbers between its commas as between its blanks.
