@@ -1,6 +1,7 @@
 """`motion-synth plan`."""
 
 import json
+import sys
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -16,11 +17,15 @@ class Plan(Request):
     """Show the steps, objects and routes of a request, without making the motion."""
 
     json: bool = False
-    """Print a JSON list with one object a step."""
+    """Print a JSON list with one object a step, and the summary on stderr."""
 
     def run(self) -> None:
         synthesizer, keywords = self.prepare()
-        steps = _describe(synthesizer.plan(self.text, **keywords))
+        from motion_synth_ros.goals.reading import describe
+
+        plan = synthesizer.plan(self.text, **keywords)
+        steps = _entries(plan)
+        print(describe(plan), file=sys.stderr if self.json else sys.stdout)
         if self.json:
             print(json.dumps(steps, indent=2))
             return
@@ -31,15 +36,14 @@ class Plan(Request):
         print_tables([("", ("step", "action", "object", "walk (m)", "from the words"), rows)])
 
 
-def _describe(plan: "SynthesizerPlan") -> list[dict[str, Any]]:
+def _entries(plan: "SynthesizerPlan") -> list[dict[str, Any]]:
     from motion_synth_ros.goals.keypoints import to_entry
 
     return [
         {
-            "action": leg.step.action,
+            **asdict(leg.step),
             "object": None if leg.object is None else leg.object.label,
             "object_id": None if leg.object is None else int(leg.object.id),
-            **asdict(leg.step),
             "keypoints": None if leg.keypoints is None else to_entry(leg.keypoints)["joints"],
             "path_length": 0.0 if leg.path is None else round(float(leg.path.length), 2),
         }

@@ -13,6 +13,7 @@ from motion_synth_ros.goals.goal import Goal, Option, held
 from motion_synth_ros.goals.poser import FIRM, SIDES, Pose, Poser, Station, Wish, bend
 from motion_synth_ros.goals.reach import (
     HANDS,
+    beside,
     gaze,
     hand_on,
     hand_rotation,
@@ -35,7 +36,7 @@ _GLANCES: dict[str | None, float] = {"left": 1.1, "right": -1.1, "high": -0.6, "
 _BROUGHT = {
     "": (Joint.SPINE3, (0.3, 0.13, -0.03), (0.06, 0.2, -0.14), (1.0, -0.4, 0.4)),
     "mouth": (Joint.HEAD, (0.22, 0.1, -0.16), (0.17, 0.2, -0.38), (-0.3, -0.6, 0.8)),
-    "ear": (Joint.HEAD, (0.1, 0.15, -0.12), (0.2, 0.22, -0.35), (-0.4, -0.1, 1.0)),
+    "ear": (Joint.HEAD, (0.13, 0.14, -0.13), (0.2, 0.18, -0.36), (-0.55, -0.15, 0.8)),
 }
 
 
@@ -97,8 +98,14 @@ def seated_reaches(
 ) -> Iterator[Option]:
     """The ways to touch one of `objects` without getting up."""
     for obj in objects:
-        for touch in within_reach(obj, frame, _SEATED_REACH * poser.size):
-            yield Option(None, partial(_seated_reach, poser, step, frame, touch, soft), object=obj)
+        is_seat = obj.id in soft
+        for touch in (
+            beside(obj, frame) if is_seat else within_reach(obj, frame, _SEATED_REACH * poser.size)
+        ):
+            if not is_seat or HANDS.get(step.hand, touch.side) == touch.side:
+                yield Option(
+                    None, partial(_seated_reach, poser, step, frame, touch, soft), object=obj
+                )
 
 
 def _seated_reach(
@@ -161,7 +168,8 @@ def _using(poser: Poser, frame: Array, part: str, sides: Sequence[int]) -> list[
     world, joints = posed(frame, poser.person.rig.rest)
     chest, (joint, wrist, elbow, fingers) = world[Joint.SPINE3], _BROUGHT[part]
     nod = from_axis_angle(np.array([0.0 if part else 0.45, 0.0, 0.0]))
-    wishes: list[Wish] = [Aim(Joint.HEAD, chest @ nod, 0.3)]
+    wishes: list[Wish] = [Aim(Joint.HEAD, chest @ nod, 0.3), Aim(Joint.SPINE3, chest, 1.0)]
+    wishes.append(Place(Joint.NECK, joints[Joint.NECK], 3.0))
     for side in sides:
         axes = chest[:, [2, 0, 1]] * [1, SIDES[side], 1]  # the body's x is left, and its y up
         along, outwards = unit(axes @ fingers), axes[:, 1]

@@ -5,11 +5,11 @@ from dataclasses import replace
 from functools import reduce
 
 from motion_synth_ros.errors import BadRequest
-from motion_synth_ros.language.nouns import alike
-from motion_synth_ros.language.phrases import without_article
-from motion_synth_ros.language.steps import Step
+from motion_synth_ros.language.phrases import read_phrase
+from motion_synth_ros.language.steps import Hand, Step
+from motion_synth_ros.language.things import same
 
-_HANDS = ("", "left", "right", "both")  # by their bits
+_HANDS: tuple[Hand, ...] = ("", "left", "right", "both")  # by their bits
 
 
 def with_hands(steps: Sequence[Step], holding: int) -> list[Step]:
@@ -18,20 +18,20 @@ def with_hands(steps: Sequence[Step], holding: int) -> list[Step]:
     `holding` has a bit for each hand, as `Motion.holding` does. A thing is put down by the hand
     that holds it, and everything else is done by a free hand.
     """
-    named, things = (
-        [],
-        {holding: ""} if holding else {},
-    )  # by the hands that hold them, oldest first
+    named: list[Step] = []
+    things = {holding: ""} if holding else {}  # by the hands that hold them, oldest first
     for step in steps:
         if step.release and things:
             step = replace(step, hand=_releasing(step, things))
+        elif step.action == "use" and step.part and not step.hand:
+            step = replace(step, hand=_HANDS[[*things][-1]] if things else "")
         elif step.action in ("reach", "lean", "wave", "point") and not step.hand:
             free = _HANDS[holding and 3 - holding]
             step = replace(step, hand=free or ("right" if step.carry else ""))
         holding = held_after([step], holding)
         things = {bits & holding: thing for bits, thing in things.items() if bits & holding}
         if step.carry:
-            things[_HANDS.index(step.hand)] = without_article(step.item or step.target)
+            things[_HANDS.index(step.hand)] = read_phrase(step.item or step.target).name
         named.append(step)
     return named
 
@@ -46,9 +46,9 @@ def held_after(steps: Sequence[Step], holding: int) -> int:
     return reduce(after, steps, holding)
 
 
-def _releasing(step: Step, things: dict[int, str]) -> str:
+def _releasing(step: Step, things: dict[int, str]) -> Hand:
     """The hand that holds the thing that a step names, or else the newest thing."""
-    called = [bits for bits, thing in things.items() if alike(without_article(step.item), thing)]
+    called = [bits for bits, thing in things.items() if same(read_phrase(step.item).name, thing)]
     asked = _HANDS.index(step.hand) or 3
     holders = [bits for bits in called or things if bits & asked]
     if not holders:

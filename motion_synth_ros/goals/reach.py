@@ -207,3 +207,17 @@ def within_reach(obj: SceneObject, frame: Array, radius: float) -> list[Touch]:
     order = np.argsort(np.linalg.norm(offsets[on_top, :2] - [0.5, -0.1], axis=1))
     here = Spot(frame[:3], frame[YAW])
     return [Touch(point, _UP, here, 1) for point in points[on_top][order[:12:6]]]
+
+
+def beside(seat: SceneObject, frame: Array) -> list[Touch]:
+    """The top of a seat by each hip of someone who sits on it, where it has one."""
+    offsets, here, touches = (
+        turn(seat.points - frame[:3], -frame[YAW]),
+        Spot(frame[:3], frame[YAW]),
+        [],
+    )
+    for side in (1, 0):
+        is_by = np.linalg.norm(offsets[:, :2] - [0.12, SIDES[side] * 0.34], axis=1) < 0.06
+        if len(points := seat.points[is_by & (np.abs(offsets[:, 2]) < 0.25)]):
+            touches.append(Touch(points[points[:, 2].argmax()], _UP, here, side))
+    return touches

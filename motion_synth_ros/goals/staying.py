@@ -14,6 +14,8 @@ from motion_synth_ros.goals.goal import Goal, Option, held
 from motion_synth_ros.goals.poser import NoPose, Poser, Station
 from motion_synth_ros.goals.rising import at_ease, standing_place, way_up
 from motion_synth_ros.goals.support import posture, soft_objects
+from motion_synth_ros.language.layout import View
+from motion_synth_ros.language.relations import remoteness
 from motion_synth_ros.language.steps import FLOOR, Step
 from motion_synth_ros.motion.anchor import Anchor, Passage
 from motion_synth_ros.motion.frames import YAW
@@ -74,7 +76,7 @@ def facing_options(
     poser: Poser, planner: Planner, step: Step, frame: Array, objects: list[SceneObject]
 ) -> Iterator[Option]:
     """Turn, or make a gesture, towards the nearest of `objects` or the step's point."""
-    obj = min(objects, key=lambda o: float(np.linalg.norm(o.centre - frame[:3])), default=None)
+    obj = min(objects, key=partial(remoteness, poser.scene, View(frame[:2], 0.0)), default=None)
     target = obj.centre if obj else None
     if step.target == FLOOR:
         target = poser.station(poser.station(frame[:2], frame[YAW]).at(1.0), 0.0).point
@@ -90,8 +92,6 @@ def facing_options(
     if kind == "sit" and is_in_view and step.angle is None:  # who faces a thing from a seat, looks
         seated = replace(step, action="look") if step.action == "turn" else step
         yield Option(None, lambda _: gesture(poser, seated, frame, target, soft, kind), object=obj)
-    if kind == "lie" and step.action == "use":
-        yield Option(None, lambda _: gesture(poser, step, frame, None, soft, kind))
 
     place = standing_place(poser, frame)
     xy, turn = planner.nearest_fit(place[:2]), step.angle or bearing(place[:2], place[2])

@@ -1,84 +1,104 @@
-"""The words of a clause that say how: which hand, how fast, how long and how far round."""
+"""The words of a clause that say how: which hand, how fast, how long, how far and how often."""
 
-import math
 import re
 from collections.abc import Callable
 from typing import Any
 
-from motion_synth_ros.errors import BadRequest
-from motion_synth_ros.language.clauses import NUMBER
+from motion_synth_ros.language.tokens import NUMBER
 
-SPEEDS = (0.3, 3.5)  # m/s, from the slowest walk that is still a walk to a fast run
-MOST_SECONDS = 3600.0
 SLOW, USUAL, QUICK = range(3)  # a pace: an index into `Form.paces`
 
-_COUNTS = {"a": 1.0, "half a": 0.5, "a couple of": 2.0, "a few": 3.0, "several": 5.0}
-_SPELLED = "one two three four five six seven eight nine ten eleven twelve"
-_COUNTS |= {word: count for count, word in enumerate(_SPELLED.split(), 1)}
-_COUNTS |= {"fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "sixty": 60, "ninety": 90}
-_COUNT = f"({NUMBER}|{'|'.join(sorted(_COUNTS, key=len, reverse=True))})"
-_SIDE = r"(?:to )?(?:the |your |my )?(left|right|clockwise|(?:counter|anti) ?clockwise)"
-_DEGREES = rf"(?:by )?{_COUNT} (?:degrees?|deg|\u00b0)"
-
-
-def _count(word: str) -> float:
-    return float(_COUNTS.get(word, word))
-
-
-def _speed(number: str, per_second: float) -> float:
-    speed = _count(number) / per_second
-    if not SPEEDS[0] <= speed <= SPEEDS[1]:
-        raise BadRequest(f"Cannot go at {speed:g} m/s; ask for {SPEEDS[0]} to {SPEEDS[1]} m/s.")
-    return speed
-
-
-def _seconds(number: str, unit: float) -> float:
-    seconds = _count(number) * unit
-    if not 0 < seconds <= MOST_SECONDS:
-        raise BadRequest(f"Cannot last {seconds:g} s; ask for more than 0, up to {MOST_SECONDS:g}.")
-    return seconds
-
-
-def _angle(side: str = "left", degrees: str = "90") -> float:
-    if abs(_count(degrees)) > 360:
-        raise BadRequest(f"Cannot turn by {degrees} degrees; ask for at most 360.")
-    return math.radians(_count(degrees)) * (-1 if side in ("right", "clockwise") else 1)
-
-
-_Rule = tuple[str, str, Callable[..., Any]]  # field, pattern, value from the pattern's groups
-_HAND = r"(?:with |using |(?<=^wave ))"
-_RULES: list[_Rule] = [
-    ("hand", rf"{_HAND}(?:the |your |my )?(left|right) (?:hand|arm)", str),
-    ("hand", rf"{_HAND}(?:both|two) (?:(?:of )?(?:your |my ))?(?:hands|arms)", lambda: "both"),
-    ("hand", rf"{_HAND}(?:either|one|a|your|my) hand", str),
-    ("speed", rf"(?:at )?{_COUNT} (?:m/s|met(?:re|er)s? (?:per|a) second)", lambda n: _speed(n, 1)),
-    ("speed", rf"(?:at )?{_COUNT} km/h", lambda n: _speed(n, 3.6)),
-    ("pace", r"(?:very )?slowly|(?<=walk )slow", lambda: SLOW),
-    ("pace", r"(?:very )?(?:quickly|fast|briskly|rapidly)", lambda: QUICK),
-    ("seconds", rf"(?:for )?{_COUNT} (?:seconds?|secs?|s)", lambda n: _seconds(n, 1)),
-    ("seconds", rf"(?:for )?{_COUNT} (?:minutes?|mins?)", lambda n: _seconds(n, 60)),
-    ("seconds", r"(?:for )?a (?:little )?(?:while|moment|bit)", lambda: None),
-    ("again", r"again", lambda: True),
+_UNITS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
+_TEENS = [
+    "ten",
+    "eleven",
+    "twelve",
+    "thirteen",
+    "fourteen",
+    "fifteen",
+    "sixteen",
+    "seventeen",
+    "eighteen",
+    "nineteen",
 ]
-_TURNS: list[_Rule] = [
-    ("angle", rf"{_SIDE} {_DEGREES}$", _angle),
-    ("angle", rf"{_DEGREES} {_SIDE}$", lambda degrees, side: _angle(side, degrees)),
-    ("angle", rf"(?:a?round )?{_DEGREES}$", lambda degrees: _angle(degrees=degrees)),
-    ("angle", rf"{_SIDE}$", _angle),
-    ("angle", r"(?:back )?a?round$", lambda: math.pi),
+_TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
+COUNTS: dict[str, float] = {word: count for count, word in enumerate(_UNITS + _TEENS, 1)}
+for _count, _ten in enumerate(_TENS, 2):
+    COUNTS |= {f"{_ten} {unit}".strip(): 10 * _count + k for k, unit in enumerate(["", *_UNITS])}
+_ROUGH = {"a": 1, "an": 1, "another": 1, "half a": 0.5, "half an": 0.5, "a couple of": 2}
+_ROUGH |= {"a couple": 2, "a few": 3, "few": 3, "some": 3, "several": 5, "a hundred": 100}
+_AMOUNTS = COUNTS | _ROUGH
+_SPELLED = "|".join(sorted(_AMOUNTS, key=len, reverse=True))
+_COUNT = rf"(?:about |around |roughly |approximately )?({NUMBER}|{_SPELLED})"
+_FOOT = 0.3048  # metres
+
+
+def _times(unit: float) -> Callable[[str], float]:
+    return lambda word: unit * float(_AMOUNTS.get(word, word))
+
+
+_HAND = r"(?:with |using |in |(?<=^wave ))"
+# Field, pattern, and the value from the pattern's groups.
+_RULES: list[tuple[str, str, Callable[..., Any]]] = [
+    ("hand", rf"{_HAND}(?:the |your )?(left|right) (?:hand|arm)(?! (?:side|corner|drawer))", str),
+    ("hand", r"(left|right) handed", str),
+    ("hand", rf"{_HAND}(?:both|two|your)(?: of)?(?: your)? (?:hands|arms)", lambda: "both"),
+    ("hand", rf"(?:{_HAND}(?:either|one|a|your|the other|your other|your free)|by) hand", str),
+    ("speed", rf"(?:at )?{_COUNT} (?:m/s|met(?:re|er)s? (?:per|a) second)", _times(1)),
+    ("speed", rf"(?:at )?{_COUNT} km/h", lambda count: _times(1)(count) / 3.6),
+    ("pace", r"(?:very |really )?(?:slowly|leisurely)|(?<=walk )slow|at a slow pace", lambda: SLOW),
+    (
+        "pace",
+        r"(?:very |really )?(?:quickly|fast|briskly|rapidly|swiftly)|in a hurry",
+        lambda: QUICK,
+    ),
+    (
+        "seconds",
+        rf"(?:for )?{_COUNT} (?:more )?(?:seconds?|secs?|s)(?! (?:chair|seat|time))",
+        _times(1),
+    ),
+    ("seconds", rf"(?:for )?{_COUNT} (?:more )?(?:minutes?|mins?)", _times(60)),
+    ("seconds", rf"(?:for )?{_COUNT} (?:hours?|hrs?)", _times(3600)),
+    ("degrees", rf"(?:by )?{_COUNT} (?:degrees?|deg|\u00b0)", _times(1)),
+    (
+        "paces",
+        rf"(?:for |by )?{_COUNT} (?:(?:more|small|short|big|large|side) )?(?:step|pace)s?"
+        "(?! stool)",
+        _times(1),
+    ),
+    ("metres", rf"(?:for |by )?{_COUNT} (?:met(?:re|er)s?|m)", _times(1)),
+    ("metres", rf"(?:for |by )?{_COUNT} (?:feet|foot|ft)(?! (?:rest|stool))", _times(_FOOT)),
+    ("times", rf"{_COUNT} (?:more )?times", _times(1)),
+    ("times", r"(twice|thrice)(?: more)?", lambda word: 2 + (word == "thrice")),
+    ("again", r"(?:once )?again|once more|one more time|once$", lambda: True),
+    (
+        "little",
+        r"(?:for |just )?a (?:little |short |tiny )?(?:while|moment|bit|little)(?: bit)?"
+        r"(?= (?:to|more|further|left|right|forward)|$)|slightly|briefly|for some time",
+        lambda: True,
+    ),
 ]
+_PATTERNS = [
+    (name, re.compile(rf"(?<!\S)(?:{words})(?!\S)"), value) for name, words, value in _RULES
+]
+# These change nothing that a body shows.
+_IDLE = re.compile(
+    r"(?<!\S)(?:please|carefully|gently|softly|lightly|firmly|quietly|calmly|neatly|properly|now"
+    r"|comfortably|thoroughly|completely|fully|finally|immediately|repeatedly|lovingly|simply"
+    r"|all the way|one by one|one at a time|as well$|(?:too|also|first|next|last|well|together)$"
+    r"|(?:as|if|when) (?:needed|necessary|desired|required)|for the night)(?!\S)"
+)
+WORDS = " ".join([*(words for _, words, _ in _RULES), _IDLE.pattern])
 
 
-def take_manner(clause: str) -> tuple[str, dict[str, Any]]:
-    """Split plain words into those that are left and the fields that the others set.
+def take_manner(words: str) -> tuple[str, dict[str, Any]]:
+    """Split plain words into those that are left and what the others say.
 
-    Besides fields of a step there are `pace` and `again`. What is said twice is taken once, so
-    the second mention stays behind and gets the clause refused.
+    What is said twice is taken once, so the second mention stays behind and is refused.
     """
     fields: dict[str, Any] = {}
-    turning = re.search(r"\b(?:turn|rotate|spin)\b", clause)
-    for name, pattern, value in _RULES + (_TURNS if turning else []):
-        if name not in fields and (found := re.search(rf"(?<!\S)(?:{pattern})(?!\S)", clause)):
+    for name, pattern, value in _PATTERNS:
+        if name not in fields and (found := pattern.search(words)):
             fields[name] = value(*found.groups())
-            clause = " ".join((clause[: found.start()] + clause[found.end() :]).split())
-    return clause, fields
+            words = " ".join((words[: found.start()] + words[found.end() :]).split())
+    return " ".join(_IDLE.sub("", words).split()), fields

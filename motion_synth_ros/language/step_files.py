@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from pydantic import TypeAdapter
 
 MOST_BYTES = 1_000_000  # two hundred steps as `plan --json` prints them take a fifth of this
-_RESULTS = ("object", "keypoints", "path_length", "understood")  # what `plan --json` adds
+_RESULTS = ("object", "keypoints", "path_length")  # what `plan --json` adds
 _SHAPE = '[{"action": "sit", "target": "sofa"}, ...]'
 
 
@@ -63,8 +63,12 @@ def steps_schema() -> dict[str, Any]:
 def _fields(entry: dict[str, Any]) -> dict[str, Any]:
     """Null is a field left open, and "object" serves as the target where nothing else does."""
     given = {key: value for key, value in entry.items() if value is not None}
-    if "object" in given and "target" not in given:
-        given["target"] = given["object"]
+    if "path_length" not in given and "object" in given:
+        given.setdefault("target", given["object"])
+    elif "path_length" in given and (
+        given.get("target") or given.get("action") in ("wait", "stand")
+    ):
+        given.pop("object_id", None)  # it is what was chosen, not what was asked for
     return {key: value for key, value in given.items() if key not in _RESULTS}
 
 

@@ -7,6 +7,7 @@ from typing import ClassVar, Literal, NamedTuple
 
 from motion_synth_ros.errors import BadRequest, UnknownVerb
 
+Hand = Literal["", "left", "right", "both"]
 FLOOR = "floor"  # the target that is the ground, not an object
 MOST_STEPS = 200
 MOST_SECONDS = 3600.0  # of one request
@@ -24,7 +25,7 @@ class Step:
     clause: str = ""  # the user's words
     target: str = ""  # a noun phrase without its article ("chair by the window"), or FLOOR
     point: tuple[float, float] | None = None  # x, y in metres, instead of a target
-    hand: Literal["", "left", "right", "both"] = ""
+    hand: Hand = ""
     seconds: float | None = None  # how long the action holds
     speed: float | None = None  # m/s on the way there
     height: Literal["low", "high"] | None = None  # the part of the target to reach; where to look

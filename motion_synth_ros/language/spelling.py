@@ -1,0 +1,89 @@
+"""Mends typing errors. A word that English has is never changed into the name of another thing."""
+
+import re
+from collections.abc import Collection, Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+from motion_synth_ros.language import (
+    lexicon,
+    manner,
+    nouns,
+    phrases,
+    qualities,
+    rooms,
+    things,
+    ways,
+)
+from motion_synth_ros.language.tokens import COMMA, STOP, Token
+
+if TYPE_CHECKING:
+    from spellchecker import SpellChecker
+
+_LONG = 7  # letters from which a word may have two errors
+# Words of English that, in a request to a person indoors, are all but always slips.
+_SLIPS = {"coach": "couch", "dinning": "dining", "frig": "fridge"}
+_BEFORE_VERBS = (STOP, COMMA, "and", "then", "i", "you", "please")
+_NOUNS = frozenset(" ".join([*nouns.NAMES, *things.NAMES, *rooms.NAMES]).split())
+
+
+def mend(tokens: Sequence[Token], labels: Collection[str]) -> tuple[list[Token], list[str]]:
+    """Return the tokens as they were meant, and a note of each change. `labels` are words too."""
+    mended: list[Token] = []
+    notes = {}
+    for token in tokens:
+        word, meant = token.word, token.word
+        is_known = word in _vocabulary() or word in labels or phrases.is_noun(word)
+        if word.isalpha() and len(word) > 2 and not is_known and not lexicon.verb_of(word):
+            is_first = not mended or mended[-1].word in _BEFORE_VERBS
+            meant = _SLIPS.get(word) or _meant(word, is_first, frozenset(labels))
+        if meant != word:
+            notes[word] = f"Read '{word}' as '{meant}'."
+        mended += [token._replace(word=each) for each in meant.split()]
+    return mended, list(notes.values())
+
+
+def closest(word: str, among: Collection[str]) -> list[str]:
+    """Those of some words that are fewest slips of the finger away, if any is near enough."""
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    most = 1 if len(word) < _LONG else 2
+    found = process.extract(word, sorted(among), scorer=OSA.distance, score_cutoff=most, limit=None)
+    return [each for each, slips, _ in found if slips == found[0][1]]
+
+
+def _meant(word: str, is_first: bool, labels: frozenset[str]) -> str:
+    known, names = _vocabulary() | labels, _NOUNS | labels
+    plurals = {f"{name}s" for name in names if len(name) > 3}
+    near = closest(word, known) or closest(word, plurals)
+    halves = [(word[:k], word[k:]) for k in range(2, len(word) - 1)]
+    joined = [" ".join(pair) for pair in halves if known.issuperset(pair)]
+    if not (near or joined) or word in _english():
+        return word
+    one_slip = _english().known(_english().edit_distance_1(word))
+    if near and one_slip and not one_slip & set(near) and not known.issuperset(one_slip):
+        near = []  # it is nearer to a word that we do not know: "pinao" is no "plant"
+    fitting = [each for each in near if (each in lexicon.VERBS if is_first else each in names)]
+    best = [each for each in fitting or near if each[0] == word[0]] or fitting or near
+    if not is_first and len({nouns.meaning(each) for each in best if each in names}) > 1:
+        return word  # it could be either of two things
+    return max(best, key=_english().word_usage_frequency) if best else (joined or [word])[0]
+
+
+@cache
+def _vocabulary() -> frozenset[str]:
+    """Every word in the tables and patterns."""
+    forms = [f"{form.verbs} {form.rest}" for form in lexicon.FORMS]
+    patterns = [*forms, lexicon.WORDS, manner.WORDS, phrases.RELATION, ways.WORDS]
+    spelled = re.findall(r"[a-z]{2,}", re.sub(r"\\.|\(\?P<\w+>", " ", " ".join(patterns)))
+    joining = ["and", "then", "after", "before", "until", "while", "when"]
+    return frozenset([*spelled, *joining, *_NOUNS, *qualities.ALL])
+
+
+@cache
+def _english() -> "SpellChecker":
+    """A dictionary takes 0.2 s to load, so it is asked only about a word that looks mistyped."""
+    from spellchecker import SpellChecker
+
+    return SpellChecker(distance=1)
