@@ -13,6 +13,7 @@ from motion_synth_ros.files import replacing
 
 ASSETS = Path(__file__).parent / "assets"
 FORMAT_VERSION = 1
+_REPLACEABLE = ("pose-prior", "walknet", "transnet", "motionnet", "goalnet")
 _Network = TypeVar("_Network", bound=torch.nn.Module)
 
 
@@ -31,10 +32,11 @@ def pick_device(name: str = "auto") -> torch.device:
 
 def weight_files(folder: str | Path | None, *names: str) -> list[Path]:
     """For each network, its file in `folder` if it has one there, or else the shipped one."""
-    files = [f"{name}.safetensors" for name in names]
-    own = {file for file in files if folder is not None and (Path(folder) / file).exists()}
+    known = [f"{name}.safetensors" for name in _REPLACEABLE]
+    own = {file for file in known if folder is not None and (Path(folder) / file).exists()}
     if folder is not None and not own:
-        raise BadFile(f"{folder} holds none of {', '.join(files)}; name the files so.")
+        raise BadFile(f"{folder} holds none of {', '.join(known)}; name the files so.")
+    files = [f"{name}.safetensors" for name in names]
     return [Path(folder or "") / file if file in own else ASSETS / file for file in files]
 
 

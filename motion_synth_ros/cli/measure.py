@@ -2,6 +2,10 @@
 
 import signal
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from tyro.conf import arg
 
 from motion_synth_ros.cli import options
 from motion_synth_ros.cli.tables import print_tables
@@ -12,12 +16,15 @@ class Evaluate:
     """Measure the quality of motions beside held-out motion capture."""
 
     mocap: options.MocapFolder
+    furniture: Annotated[Path | None, arg(metavar="FOLDER")] = None
+    """A folder of furniture clouds; with it, SAMP's tables are made too."""
 
     def run(self) -> None:
-        options.check_folder(self.mocap)
+        for folder in filter(None, (self.mocap, self.furniture)):
+            options.check_folder(folder)
         from motion_synth_ros.evaluation.evaluate import evaluate
 
-        print_tables(evaluate(self.mocap))
+        print_tables(evaluate(self.mocap, self.furniture))
 
 
 @dataclass(frozen=True)

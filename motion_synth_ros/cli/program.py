@@ -8,6 +8,7 @@ from typing import Any
 import tyro
 
 from motion_synth_ros.cli.body import BodyExport
+from motion_synth_ros.cli.export import Export
 from motion_synth_ros.cli.measure import Bench, Evaluate
 from motion_synth_ros.cli.place import Place
 from motion_synth_ros.cli.plan import Plan
@@ -19,6 +20,7 @@ from motion_synth_ros.errors import MotionSynthError
 _COMMANDS: dict[str, Any] = {
     "synth": Synth,
     "plan": Plan,
+    "export": Export,
     "place": Place,
     "scene": Describe,
     "body": BodyExport,

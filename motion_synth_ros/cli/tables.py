@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from numbers import Integral, Real
 from typing import Any
 
-Table = tuple[str, Sequence[str], Sequence[Sequence[Any]]]  # title, header, rows
+from motion_synth_ros.evaluation.tables import Table
 
 
 def print_tables(tables: Sequence[Table]) -> None:

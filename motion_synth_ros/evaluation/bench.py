@@ -5,8 +5,9 @@ from importlib.util import find_spec
 
 import numpy as np
 
-from motion_synth_ros.evaluation.occupancy_bench import Table, occupancy_bench
+from motion_synth_ros.evaluation.occupancy_bench import occupancy_bench
 from motion_synth_ros.evaluation.scene_bench import scene_bench
+from motion_synth_ros.evaluation.tables import Table
 from motion_synth_ros.scene.demo import SENTENCE, START, demo_scene
 from motion_synth_ros.synthesizer import Synthesizer
 

@@ -8,19 +8,19 @@ import numpy as np
 
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.body.model import Body
-from motion_synth_ros.body.rotations import wrap
-from motion_synth_ros.body.skeleton import Joint
 from motion_synth_ros.evaluation import metrics
-from motion_synth_ros.evaluation.occupancy_bench import Table
+from motion_synth_ros.evaluation.arrivals import arrival_table, planner_table
+from motion_synth_ros.evaluation.goal_quality import goal_quality
 from motion_synth_ros.evaluation.occupancy_quality import occupancy_quality
-from motion_synth_ros.goals.legs import Leg
-from motion_synth_ros.goals.sites import Berth, Seat, Touch
-from motion_synth_ros.motion.check import penetrations
+from motion_synth_ros.evaluation.tables import Table, side_by_side
+from motion_synth_ros.evaluation.trials import roomy_starts
+from motion_synth_ros.evaluation.variety import variety_table
 from motion_synth_ros.motion.footlock import level_ground
 from motion_synth_ros.motion.motion import Motion
 from motion_synth_ros.motion.person import Person
 from motion_synth_ros.scene.demo import demo_scene
 from motion_synth_ros.synthesizer import Plan, Synthesizer
+from motion_synth_ros.training.furniture import SEATING, list_furniture
 from motion_synth_ros.training.mocap import Clip, load_clips
 from motion_synth_ros.training.retarget import clean
 from motion_synth_ros.training.walks import walking_spans
@@ -38,12 +38,17 @@ SEEDS = 6  # for each task, each from a start of its own
 _DIVERSITY_POSES = 300
 
 
-def evaluate(mocap: Path) -> list[Table]:
-    """All the tables. `mocap` is the training folder, of which only the test subjects are read."""
+def evaluate(mocap: Path, furniture: Path | None = None) -> list[Table]:
+    """All the tables, from the folders that training reads. Those of SAMP need `furniture`."""
+    unseen = furniture and list_furniture(furniture, held_out=True, categories=SEATING)
     clips = load_clips(mocap, held_out=True)
     plain = Person(Body.default(), np.zeros(10), level_ground)
     poses = np.concatenate([_as_motion(plain, clip.frames[::30]).poses for clip in clips])
-    return [motion_table(clips), *occupancy_quality(poses)]
+    tables = [motion_table(clips), *occupancy_quality(poses)]
+    if furniture and unseen:
+        tables += [*goal_quality(furniture), arrival_table(unseen), planner_table()]
+        tables.append(variety_table(clips + load_clips(mocap, held_out=False), unseen))
+    return tables
 
 
 def motion_table(clips: list[Clip], seeds: int = SEEDS) -> Table:
@@ -59,7 +64,7 @@ def motion_table(clips: list[Clip], seeds: int = SEEDS) -> Table:
             [(_as_motion(plain, clean(w, plain.rig)), plain) for w in walks], reference
         ),
     }
-    starts = _starts(synthesizer, seeds * len(TASKS))
+    starts = roomy_starts(synthesizer, seeds * len(TASKS))
     plans = [
         synthesizer.plan(text, start=start, seed=seed)
         for seed, (start, text) in enumerate(zip(starts, cycle(TASKS)))
@@ -69,24 +74,11 @@ def motion_table(clips: list[Clip], seeds: int = SEEDS) -> Table:
         motions = [Motion.join(list(synthesizer.stream(plan, polish=polish))) for plan in plans]
         figures = _gait_figures([(motion, person) for motion in motions], reference)
         columns[name] = figures | _scene_figures(plans, motions)
-    rows = [
-        (measure, *(column.get(measure, "") for column in columns.values()))
-        for measure in columns["cleaned"]
-    ]
-    return f"Motion: {len(plans)} tasks in the demo flat", ("", *columns), rows
+    return side_by_side(f"Motion: {len(plans)} tasks in the demo flat", columns)
 
 
 def _as_motion(person: Person, frames: Array) -> Motion:
     return person.motion(frames.astype(float), np.full(len(frames), "walk"))
-
-
-def _starts(synthesizer: Synthesizer, count: int) -> Array:
-    """Seeded roomy places all over the scene."""
-    rng, scene, planner = np.random.default_rng(0), synthesizer.scene, synthesizer.planner
-    xy = rng.uniform(scene.points[:, :2].min(0), scene.points[:, :2].max(0), (50 * count, 2))
-    xy = xy[np.minimum(scene.clearance(xy, "legs"), scene.clearance(xy, "body")) > 0.5]
-    xy = xy[np.isfinite(planner.distances(planner.default_start()[:2], xy))][:count]
-    return np.column_stack([xy, rng.uniform(-np.pi, np.pi, len(xy))])
 
 
 def _walking_features(motions: list[tuple[Motion, Person]]) -> Array:
@@ -111,30 +103,10 @@ def _scene_figures(plans: list[Plan], motions: list[Motion]) -> dict[str, float]
     errors: dict[str, list[float]] = defaultdict(list)
     hits = 0
     for plan, motion in zip(plans, motions, strict=True):
-        (leg,), poser = plan.legs, plan.itinerary.director.poser
-        bones = poser.person.body.bones(motion.poses, motion.trans, motion.betas)
-        hits += len(penetrations(*bones, poser.person, poser.obstacles(leg.goal.passage.soft)))
-        for name, value in _goal_errors(leg, motion, poser.person).items():
+        hits += metrics.frames_in_scene(plan, motion)
+        person = plan.itinerary.director.poser.person
+        for name, value in metrics.goal_errors(plan.legs[0], motion, person).items():
             errors[name].append(value)
     share = 100 * hits / sum(map(len, motions))
     means = {name: round(float(np.mean(values)), 2) for name, values in errors.items()}
     return {"frames in the scene, %": round(share, 2), **means}
-
-
-def _goal_errors(leg: Leg, motion: Motion, person: Person) -> dict[str, float]:
-    """From the site that geometry planned to the body in the middle of the action."""
-    frames = np.flatnonzero(motion.actions == leg.step.action)
-    frame, site = frames[len(frames) // 2], leg.goal.site
-    if isinstance(site, Touch):
-        skin = person.body.vertices(motion.poses[frame], motion.trans[frame], motion.betas)
-        hands = skin[person.body.vertex_parts >= Joint.LEFT_WRIST]
-        return {"hand from its goal, cm": 100 * np.linalg.norm(hands - site.point, axis=1).min()}
-    assert isinstance(site, Seat | Berth) and leg.keypoints is not None
-    yaw = site.yaw + np.pi * isinstance(site, Berth)
-    away = np.linalg.norm(motion.joints[frame, Joint.PELVIS] - leg.keypoints.positions[0])
-    return {
-        f"{leg.step.action} goal, cm": float(100 * away),
-        f"{leg.step.action} goal, degrees": np.degrees(
-            abs(wrap(metrics.yaws(motion)[frame] - yaw))
-        ),
-    }

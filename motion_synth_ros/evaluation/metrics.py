@@ -7,11 +7,15 @@ from scipy.linalg import sqrtm
 
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.body.rig import BALLS
-from motion_synth_ros.body.rotations import from_axis_angle, turn
+from motion_synth_ros.body.rotations import from_axis_angle, turn, wrap
 from motion_synth_ros.body.skeleton import POSED, Joint
+from motion_synth_ros.goals.legs import Leg
+from motion_synth_ros.goals.sites import Berth, Seat, Touch
+from motion_synth_ros.motion.check import penetrations
 from motion_synth_ros.motion.frames import heading
 from motion_synth_ros.motion.motion import FPS, Motion
 from motion_synth_ros.motion.person import Person
+from motion_synth_ros.synthesizer import Plan
 
 SKATE_HEIGHT = 0.025  # metres: the paper's H
 _WALKING = (0.5, 1.7)  # m/s
@@ -71,3 +75,27 @@ def frechet(first: Array, second: Array) -> float:
     a, b = (np.cov(rows.T) + 1e-9 * np.eye(rows.shape[1]) for rows in (first, second))
     spread = np.trace(a + b - 2 * sqrtm(a @ b).real)
     return float(np.square(first.mean(0) - second.mean(0)).sum() + spread)
+
+
+def frames_in_scene(plan: Plan, motion: Motion) -> int:
+    """How many frames of a plan of one step have the mesh deeper in the scene than is allowed."""
+    (leg,), poser = plan.legs, plan.itinerary.director.poser
+    bones = poser.person.body.bones(motion.poses, motion.trans, motion.betas)
+    return len(penetrations(*bones, poser.person, poser.obstacles(leg.goal.passage.soft)))
+
+
+def goal_errors(leg: Leg, motion: Motion, person: Person) -> dict[str, float]:
+    """From the site that geometry planned to the body in the middle of the action."""
+    frames = np.flatnonzero(motion.actions == leg.step.action)
+    frame, site = frames[len(frames) // 2], leg.goal.site
+    if isinstance(site, Touch):
+        skin = person.body.vertices(motion.poses[frame], motion.trans[frame], motion.betas)
+        hands = skin[person.body.vertex_parts >= Joint.LEFT_WRIST]
+        return {"hand from its goal, cm": 100 * np.linalg.norm(hands - site.point, axis=1).min()}
+    assert isinstance(site, Seat | Berth) and leg.keypoints is not None
+    yaw = site.yaw + np.pi * isinstance(site, Berth)
+    away = np.linalg.norm(motion.joints[frame, Joint.PELVIS] - leg.keypoints.positions[0])
+    return {
+        f"{leg.step.action} goal, cm": float(100 * away),
+        f"{leg.step.action} goal, degrees": np.degrees(abs(wrap(yaws(motion)[frame] - yaw))),
+    }

@@ -1,7 +1,7 @@
 """Occupancy's times for `motion-synth bench`, beside Open3D's in the same run."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -15,13 +15,13 @@ from motion_synth_ros.body.model import Body
 from motion_synth_ros.body.random_poses import random_poses
 from motion_synth_ros.body.rotations import to_axis_angle
 from motion_synth_ros.body.skeleton import UPRIGHT
+from motion_synth_ros.evaluation.tables import Table
 from motion_synth_ros.motion.motion import FPS, Motion
 from motion_synth_ros.occupancy.crowd import Crowd, Person, Sweep
 from motion_synth_ros.occupancy.occupancy import Occupancy
 from motion_synth_ros.occupancy.sampling import leap_points
 from motion_synth_ros.threads import one_thread
 
-Table = tuple[str, Sequence[str], Sequence[Sequence[Any]]]  # title, header, rows
 FEW, MANY = 6080, 100_000  # points; the LEAP paper times the first
 _QUERIES = [
     ("inside, exact", "exact", "contains", FEW),

@@ -11,7 +11,8 @@ from motion_synth_ros.body.files import BETAS
 from motion_synth_ros.body.model import Body
 from motion_synth_ros.body.prior import PosePrior
 from motion_synth_ros.body.skeleton import Joint
-from motion_synth_ros.evaluation.occupancy_bench import Table, random_people
+from motion_synth_ros.evaluation.occupancy_bench import random_people
+from motion_synth_ros.evaluation.tables import Table
 from motion_synth_ros.goals.populate import starting_poses
 from motion_synth_ros.motion.motion import Motion
 from motion_synth_ros.occupancy import exact

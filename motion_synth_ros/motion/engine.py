@@ -1,4 +1,4 @@
-"""The planned engine: TransNet out of a pose, WalkNet along a track, TransNet into the next pose.
+"""The engine: out of a pose, along a track and into the next pose, by either kind of `Mover`.
 
 Every stretch is cleaned and checked before it is let out. A long walk comes out as it is made;
 the last seconds of a walk come out only together with the action that they lead to.
@@ -6,12 +6,12 @@ the last seconds of a walk come out only together with the action that they lead
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.body.rotations import wrap
-from motion_synth_ros.motion import idle
 from motion_synth_ros.motion.anchor import TRANSITION, Anchor, Passage
 from motion_synth_ros.motion.check import fault, penetrations
 from motion_synth_ros.motion.collisions import Obstacles
@@ -19,21 +19,20 @@ from motion_synth_ros.motion.dodge import dodge
 from motion_synth_ros.motion.footlock import lock_feet
 from motion_synth_ros.motion.frames import CONTACTS, POSE_WIDTH, WIDTH, YAW, chain, planted, posed
 from motion_synth_ros.motion.motion import FPS
+from motion_synth_ros.motion.mover import Gap, Mover
 from motion_synth_ros.motion.person import Person
 from motion_synth_ros.motion.steps import schedule
 from motion_synth_ros.motion.track import RUNNING, ease
-from motion_synth_ros.motion.transnet import TransNet
 from motion_synth_ros.motion.walker import Walker
-from motion_synth_ros.motion.walknet import HISTORY, WalkNet
+from motion_synth_ros.motion.walknet import HISTORY
 from motion_synth_ros.scene.scene import Scene
 
 _CHUNK = 90  # frames walked between clean-ups
 _LOOK_AHEAD = 30  # frames held back, since what follows may still change them
 _APPROACH = 90  # frames at the end of a track that are made in one go with the arrival
 _OVERRUN = 30  # frames past the track's end, for the last foot to come down
-_OVERLAP = 6  # frames before that landing, at which TransNet takes over
+_OVERLAP = 6  # frames before that landing, at which the way to the anchor takes over
 _CONTINUOUS = ("wave", "look")  # actions that go on between their anchors
-_SEATED, _SAME_HEIGHT = 0.78, 0.06  # metres: a pelvis that stays lower, and level, is at rest
 _LONG_HOLD = 8 * FPS  # frames of a held pose that are made at a time
 _HOLD_STRIDE = 8  # frames between the checks of a held pose, which moves by millimetres
 _SPLICE = 12  # frames in which a raw walk takes over from a cleaned one
@@ -55,15 +54,14 @@ class Chunk:
 class Engine:
     """Makes one person's frames in one scene."""
 
-    walknet: WalkNet
-    transnet: TransNet
+    mover: Mover
     person: Person
     scene: Scene
     polish: bool = True  # False leaves the networks' frames raw and unchecked, for evaluation
 
     def gaits(self, speed: float) -> list[int]:
         """The styles in which this engine can go at a speed."""
-        return self.walknet.running_gaits if speed > RUNNING else self.walknet.gaits
+        return self.mover.gaits(speed)
 
     def perform(
         self,
@@ -78,7 +76,8 @@ class Engine:
         draft = _Draft(self, recent)
         yield from draft.pass_through(leave, rng)
         if track is not None:
-            walker = Walker(self.walknet, self.person, draft.frames[-HISTORY:], track, gait)
+            follow = partial(self.mover.follow, gait=gait, rng=rng)
+            walker = Walker(follow, self.person, draft.frames[-HISTORY:], track)
             while walker.left > _CHUNK + _APPROACH:
                 draft.walk(walker, _CHUNK)
                 draft.finish(frozenset(), anchored=False)
@@ -159,7 +158,7 @@ class _Draft:
         anchors = passage.anchors
         for index, anchor in enumerate(anchors):
             is_stop = anchor.hold or index == len(anchors) - 1
-            self._fill(anchor, None if is_stop else anchors[index + 1])
+            self._fill(anchor, None if is_stop else anchors[index + 1], passage.soft, rng)
             if is_stop:
                 self.finish(passage.soft, anchored=True)
             for done in range(0, anchor.hold, _LONG_HOLD):
@@ -172,14 +171,20 @@ class _Draft:
     ) -> None:
         """Stay in the last pose, which is checked: alive if there is room to be, or else still."""
         person, pose = self.engine.person, self.frames[-1]
-        frames = idle.hold(pose, count, action, person.rig, rng)
+        frames = self.engine.mover.hold(pose, count, action, soft, rng)
         obstacles = Obstacles(self.engine.scene, person.spheres, soft)
         if penetrations(*posed(frames[::_HOLD_STRIDE], person.rig.rest), person, obstacles):
             frames[:] = pose
         self.add(frames, action)
         self.final = len(self.frames)
 
-    def _fill(self, anchor: Anchor, following: Anchor | None) -> None:
+    def _fill(
+        self,
+        anchor: Anchor,
+        following: Anchor | None,
+        soft: frozenset[int],
+        rng: np.random.Generator,
+    ) -> None:
         person = self.engine.person
         if len(self.landing):
             contacts = np.tile(anchor.frame[CONTACTS], (anchor.travel + _OVERLAP, 1))
@@ -193,10 +198,8 @@ class _Draft:
             after = np.diff(chain(ends[2:3], following.frame[None]), axis=0)[0] / following.travel
             flows = (before * after > 0) & (np.arange(WIDTH) < POSE_WIDTH)
             ends[3] += np.where(flows, 2 * before * after, 0) / np.where(flows, before + after, 1)
-        origin = np.r_[ends[2, :2], person.ground(ends[2, :2])]
-        ends[:, :3] = (ends[:, :3] - origin) / person.scale
-        resting = ends[1:3, 2].max() < _SEATED and np.ptp(ends[1:3, 2]) < _SAME_HEIGHT
-        frames = self.engine.transnet.fill(ends[:2], ends[2:], contacts, resting)
-        frames[:, :3] = frames[:, :3] * person.scale + origin
+        frames = self.engine.mover.fill(
+            Gap(ends, contacts, anchor.action * bool(anchor.hold), soft), rng
+        )
         is_within = anchor.action == self.actions[-1] and anchor.action in _CONTINUOUS
         self.add(frames, anchor.action if is_within else TRANSITION)

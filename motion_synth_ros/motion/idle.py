@@ -11,14 +11,14 @@ from motion_synth_ros.motion.frames import CONTACTS, YAW, pack, posed, rotations
 from motion_synth_ros.motion.motion import FPS
 from motion_synth_ros.motion.track import ease
 
-_STILL = ("reach", "lean", "point", "stretch", "wave")  # a hand must stay where it is
+STILL = ("reach", "lean", "point", "stretch", "wave")  # a hand must stay where it is
 _BREATH = 4.0  # seconds
 
 
 def hold(frame: Array, count: int, action: str, rig: Rig, rng: np.random.Generator) -> Array:
     """Return `count` frames that start from `frame` and come back to it."""
     frames = np.tile(frame, (count, 1))
-    if action in _STILL or count < FPS // 2:
+    if action in STILL or count < FPS // 2:
         return frames
     seconds = np.arange(1, count + 1) / FPS
     envelope = ease(seconds / 1.2) * ease((seconds[-1] - seconds) / 1.2)
@@ -33,7 +33,7 @@ def hold(frame: Array, count: int, action: str, rig: Rig, rng: np.random.Generat
     breath = 0.012 * envelope * np.sin(2 * np.pi * seconds / _BREATH)
     turns[:, Joint.SPINE3, 0], turns[:, Joint.NECK, 0] = -breath, breath
     turns[:, Joint.LEFT_SHOULDER, 0] = turns[:, Joint.RIGHT_SHOULDER, 0] = breath
-    if action != "look":
+    if action not in ("look", "use"):
         turns[:, Joint.HEAD, 1] = drift(0.08 if action == "lie" else 0.3)
     alive = pack(frames[:, :3], rotations(frames) @ from_axis_angle(turns), frames[:, CONTACTS])
     if action != "idle":

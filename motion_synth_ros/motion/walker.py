@@ -1,4 +1,6 @@
-"""Runs WalkNet for one person in a scene, a stretch at a time."""
+"""Runs a walking network for one person in a scene, a stretch at a time."""
+
+from collections.abc import Callable
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
@@ -12,7 +14,7 @@ from motion_synth_ros.motion.motion import FPS
 from motion_synth_ros.motion.person import Person
 from motion_synth_ros.motion.track import ease
 from motion_synth_ros.motion.treads import RISER
-from motion_synth_ros.motion.walknet import HISTORY, WalkNet
+from motion_synth_ros.motion.walknet import HISTORY
 
 _LOOK = 0.5  # share of the way to where the path leads that the head turns
 _LEAN = 0.4  # radians of the trunk for each unit of gradient
@@ -22,10 +24,17 @@ class Walker:
     """The network knows one body size and level ground; this converts on the way in and out."""
 
     def __init__(
-        self, net: WalkNet, person: Person, recent: Array, track: Array, gait: int
+        self,
+        follow: Callable[[Array, Array, int], Array],
+        person: Person,
+        recent: Array,
+        track: Array,
     ) -> None:
-        """`track` (T, 3) starts at the last of the `recent` frames (8, 140)."""
-        self._net, self._scale, self._gait = net, person.scale, np.array([gait])
+        """`track` (T, 3) starts at the last of the `recent` frames (8, 140).
+
+        `follow` is `Mover.follow` in one gait.
+        """
+        self._follow, self._scale = follow, person.scale
         self._ground = person.ground
         places = np.vstack([recent[:-1, :2], track[:, :2]])
         level = gaussian_filter1d(person.ground(places), 9, mode="nearest")
@@ -48,7 +57,7 @@ class Walker:
     def advance(self, count: int) -> Array:
         """Make the next `count` frames. Past the track's end, the person stays there."""
         track = self._track[min(self.done, len(self._track) - 1) :]
-        frames = self._net.follow(self._history[None], track[None], count, self._gait)[0]
+        frames = self._follow(self._history, track, count)
         self._history = np.concatenate([self._history, frames])[-HISTORY:]
         index = np.minimum(HISTORY + self.done + np.arange(count), len(self._origins) - 1)
         frames[:, :3] = frames[:, :3] * self._scale + self._origins[index]

@@ -58,6 +58,11 @@ def settle(poses: AnyArray, logits: AnyArray) -> AnyArray:
     return xp.concatenate([poses[..., :4], six, (1 + xp.tanh(logits / 2)) / 2], -1)
 
 
+def gaits_in(metadata: dict[str, str]) -> list[list[int]]:
+    """The gaits that a weights file offers for walking, and for running."""
+    return [[int(gait) for gait in metadata[key].split()] for key in ("gaits", "running_gaits")]
+
+
 class WalkNet(nn.Module):
     """An autoregressive transformer, conditioned on three waypoints and a gait."""
 
@@ -86,9 +91,7 @@ class WalkNet(nn.Module):
 
         def build(metadata: dict[str, str]) -> WalkNet:
             net = WalkNet(int(metadata["width"]), int(metadata["depth"]))
-            net.gaits, net.running_gaits = (
-                [int(gait) for gait in metadata[key].split()] for key in ("gaits", "running_gaits")
-            )
+            net.gaits, net.running_gaits = gaits_in(metadata)
             return net
 
         return load_network(path, build)

@@ -121,13 +121,12 @@ def _between_footprints(ball: Array, firmness: Array) -> Array | None:
     return weights
 
 
-def reseat(frames: Array, rig: Rig, rng: np.random.Generator) -> Array:
-    """Give a clip's seat another height and depth, and its sitter another lean."""
+def reseat(frames: Array, rig: Rig, height: float, rng: np.random.Generator) -> Array:
+    """Seat a clip's pelvis at another `height` and depth, and give its sitter another lean."""
     standing, low = rig.height(Joint.PELVIS) - 0.03, np.percentile(frames[:, 2], 5)
     world, joints = posed(frames, rig.rest)
     ankles = joints[:, ANKLES]
     down = gaussian_filter1d(np.clip((standing - frames[:, 2]) / (standing - low), 0, 1), 1.5)
-    height = rng.uniform(0.32, 0.86)
     raised = (height - low) / (standing - low)
     moved = frames.copy()
     moved[:, 2] += down * (height - low)

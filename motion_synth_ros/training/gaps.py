@@ -45,26 +45,36 @@ def seated(frames: Array, joints: Array) -> Array:
 
 def with_variants(clips: list[Clip], seed: int) -> list[tuple[int, Array]]:
     """Each clip's index and frames; then its sits on other seats, and synthetic ways into bed."""
-    rig, rng = Rig.of(Body.default()), np.random.default_rng(seed)
-    made, sits = [], []
+    rig, made = Rig.of(Body.default()), on_level_ground(clips)
+    sits = [
+        (index, frames, (seed, index))
+        for index, frames in made
+        if clips[index].category in ("sit", "") and np.ptp(frames[:, 2]) > 0.15
+        if seated(frames, posed(frames, rig.rest)[1]).any()
+    ]
+    for (index, _, _), copies in zip(sits, in_parallel(_reseats, sits), strict=True):
+        made += [(index, copy) for copy in copies]
+    return made + in_beds(clips, np.random.default_rng(seed))
+
+
+def on_level_ground(clips: list[Clip]) -> list[tuple[int, Array]]:
+    """The index and frames of each clip in which nobody runs or climbs."""
+    return [(k, clip.frames) for k, clip in enumerate(clips) if clip.category not in _SKIPPED]
+
+
+def in_beds(clips: list[Clip], rng: np.random.Generator) -> list[tuple[int, Array]]:
+    """Synthetic clips: floor clips raised and reversed, and ways from a seat to lying and back."""
+    rig, made = Rig.of(Body.default()), []
     poses: list[list[Array]] = [[], [], []]  # on a seat, sitting on the floor, lying
-    for index, clip in enumerate(clips):
-        if clip.category in _SKIPPED:
-            continue
-        frames, joints = clip.frames, posed(clip.frames, rig.rest)[1]
-        made.append((index, frames))
-        on_seat = seated(frames, joints)
-        if clip.category in ("sit", "") and on_seat.any() and np.ptp(frames[:, 2]) > 0.15:
-            sits.append((index, frames, (seed, index)))
-        facing_up = _chest_up(frames, rig)
+    for index, frames in on_level_ground(clips):
+        joints = posed(frames, rig.rest)[1]
+        on_seat, facing_up = seated(frames, joints), chest_up(frames, rig)
         floor = (frames[:, 2] < 0.25) & (joints[:, KNEES, 2].min(1) > 0.03) & (facing_up > -0.5)
         lying = floor & (facing_up > 0.8)
         for pool, mask in zip(poses, (on_seat, floor & ~lying, lying), strict=True):
             pool.extend(frames[mask])
         for span in spans(floor, 2 * SHORTEST):
             made += [(index, raise_to_bed(frames[span][::way], rng)) for way in (1, -1) * 4]
-    for (index, _, _), copies in zip(sits, in_parallel(_reseats, sits), strict=True):
-        made += [(index, copy) for copy in copies]
     for _ in range(_BEDS * all(poses)):
         frames = into_bed([pool[rng.integers(len(pool))] for pool in poses], rig, rng)
         made.append((len(clips), frames[:: rng.choice([1, -1])].astype(np.float32)))
@@ -86,10 +96,15 @@ def collect_gaps(clips: list[Clip], seed: int) -> Gaps:
     if not rows:
         raise BadFile("The mocap has no sitting, reaching or stopping in it; add such clips.")
     first, last, kind, source = np.concatenate(rows).T
-    group = kind * (len(clips) + 1) + source
+    return Gaps(np.concatenate(parts), first, last, balance(kind, source, list(KINDS.values())))
+
+
+def balance(kind: Array, source: Array, shares: list[float]) -> Array:
+    """Weights that sum to 1, give each kind of window its share, and favour short clips."""
+    group = kind * (source.max() + 1) + source
     weight = np.maximum(np.bincount(group), 50)[group] ** -0.6
-    weight *= np.array(list(KINDS.values()))[kind] / np.bincount(kind, weight)[kind]
-    return Gaps(np.concatenate(parts), first, last, weight)
+    weight *= np.array(shares)[kind] / np.bincount(kind, weight)[kind]
+    return np.asarray(weight / weight.sum())
 
 
 def windows(frames: Array, rig: Rig, rng: np.random.Generator) -> Array:
@@ -118,7 +133,7 @@ def windows(frames: Array, rig: Rig, rng: np.random.Generator) -> Array:
     on_seat = seated(frames, joints) & (speed < 2 * _AT_REST)
     hands = turn(joints[:, WRISTS] - joints[:, :1], -frames[:, YAW, None])
     drop = np.abs(frames[last, 2] - frames[first, 2])
-    reclined = _chest_up(frames, rig) > 0.7
+    reclined = chest_up(frames, rig) > 0.7
     legs_up = frames[:, 2] - joints[:, ANKLES, 2].min(1) < 0.15
     tests = {
         "lie": reclined[first] | reclined[last] | legs_up[first] | legs_up[last],
@@ -131,7 +146,7 @@ def windows(frames: Array, rig: Rig, rng: np.random.Generator) -> Array:
     return np.asarray(np.column_stack([first, last, kind])[direct & (kind >= 0)])
 
 
-def _chest_up(frames: Array, rig: Rig) -> Array:
+def chest_up(frames: Array, rig: Rig) -> Array:
     """The upward part of the direction that the chest faces."""
     return np.asarray(posed(frames, rig.rest[: Joint.SPINE3 + 1])[0][:, Joint.SPINE3, 2, 2])
 
@@ -139,7 +154,9 @@ def _chest_up(frames: Array, rig: Rig) -> Array:
 def _reseats(job: tuple[int, Array, tuple[int, int]]) -> list[Array]:
     rig, rng = Rig.of(Body.default()), np.random.default_rng(job[2])
     copies = _RESEATS if len(job[1]) < 300 else _RESEATS // 3  # long takes hold several sits
-    return [reseat(job[1], rig, rng).astype(np.float32) for _ in range(copies)]
+    return [
+        reseat(job[1], rig, rng.uniform(0.32, 0.86), rng).astype(np.float32) for _ in range(copies)
+    ]
 
 
 def _windows(job: tuple[Array, tuple[int, int]]) -> Array:

@@ -7,8 +7,9 @@ import torch
 from torch import Tensor
 
 from motion_synth_ros.arrays import Array
-from motion_synth_ros.body.skeleton import POSED
+from motion_synth_ros.body.skeleton import ARMS, HEAD, POSED, SPINE
 
+TRACK_NOISE = (0.015, 0.015, 0.06)  # metres and radians, on the waypoints of a walk
 _POOL = 4_000_000  # draws made in advance, since a weighted draw cannot be part of a CUDA graph
 
 
@@ -28,6 +29,13 @@ def drawer(weight: Array, device: torch.device) -> Callable[[int], Tensor]:
     picks = torch.rand(_POOL, dtype=torch.float64) * edges[-1]
     pool = torch.searchsorted(edges, picks).to(device)
     return lambda count: pool[torch.randint(_POOL, (count,), device=device)]
+
+
+def body_parts(width: int, device: torch.device) -> Tensor:
+    """The channels (4, width) of each arm, the head and the spine, and how far each is swapped."""
+    joint_of = (torch.arange(width) - 4) // 6
+    parts = torch.stack([torch.isin(joint_of, torch.tensor(part)) for part in (*ARMS, HEAD, SPINE)])
+    return (parts * torch.tensor([[1.0], [1.0], [1.0], [0.5]])).to(device)
 
 
 def channel_weights(device: torch.device) -> Tensor:

@@ -4,7 +4,6 @@ import torch
 from torch import Tensor
 
 from motion_synth_ros.body.model import Body
-from motion_synth_ros.body.skeleton import ARMS, HEAD, SPINE
 from motion_synth_ros.motion.frames import (
     CONTACTS,
     POSE_WIDTH,
@@ -18,6 +17,7 @@ from motion_synth_ros.training.gaps import collect_gaps
 from motion_synth_ros.training.mocap import Clip
 from motion_synth_ros.training.tasks import (
     Task,
+    body_parts,
     channel_weights,
     drawer,
     slide_loss,
@@ -27,7 +27,6 @@ from motion_synth_ros.training.tasks import (
 SHAPES = {"cpu": (128, 3), "cuda": (192, 4)}  # width and depth
 _SLIDE = 20.0  # its weight in the loss
 _SWAP = 0.35  # chance that an arm, or the head, ends in the pose of another clip
-_PARTS = (*ARMS, HEAD, SPINE)
 
 
 def trans_task(clips: list[Clip], device: torch.device, batch: int, seed: int) -> Task:
@@ -42,9 +41,7 @@ def trans_task(clips: list[Clip], device: torch.device, batch: int, seed: int) -
     net.rest.copy_(torch.tensor(Body.default().rest()[1]))
     share = torch.linspace(0, 1, STEPS + 1, device=device)
     weights = channel_weights(device)
-    joint_of = (torch.arange(WIDTH) - 4) // 6
-    parts = torch.stack([torch.isin(joint_of, torch.tensor(part)) for part in _PARTS])
-    parts = (parts * torch.tensor([[1.0], [1.0], [1.0], [0.5]])).to(device)
+    parts = body_parts(WIDTH, device)
 
     def sample(count: int) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         index = draw(count)

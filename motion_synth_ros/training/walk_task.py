@@ -17,19 +17,19 @@ from motion_synth_ros.motion.frames import (
 from motion_synth_ros.motion.walknet import AHEAD, HISTORY, HORIZON, KEEP, WalkNet, observe, settle
 from motion_synth_ros.training.mocap import Clip
 from motion_synth_ros.training.tasks import (
+    TRACK_NOISE,
     Task,
     channel_weights,
     drawer,
     slide_loss,
     trajectory_loss,
 )
-from motion_synth_ros.training.walks import GAITS, RUNNERS, WALKERS, collect_walks
+from motion_synth_ros.training.walks import collect_walks
 
 SHAPES = {"cpu": (128, 3), "cuda": (192, 3)}  # width and depth
 _RESTART = 0.25  # chance that a row of the batch starts afresh from real frames
 _ASTRAY = 0.12  # metres from the real ankle, at which a rollout is out of step and restarts
 _FADE = 10.0  # frames in which an inherited error is to fade; at once would be a jump
-_TRACK_NOISE = (0.015, 0.015, 0.06)  # metres and radians
 _SLIDE, _CONTACT = 16.0, 0.3  # weights in the loss
 
 
@@ -45,7 +45,7 @@ def walk_task(clips: list[Clip], device: torch.device, batch: int, seed: int) ->
     net = WalkNet(width, depth).to(device)
     net.rest.copy_(torch.tensor(Body.default().rest()[1]))
     span = torch.arange(1 - HISTORY, HORIZON + 1, device=device)
-    ahead, noise = torch.tensor(AHEAD, device=device), torch.tensor(_TRACK_NOISE, device=device)
+    ahead, noise = torch.tensor(AHEAD, device=device), torch.tensor(TRACK_NOISE, device=device)
     fading = (-span[HISTORY - 2 :].clamp(min=0) / _FADE).exp()[:, None]
     weights = channel_weights(device)
 
@@ -86,12 +86,7 @@ def walk_task(clips: list[Clip], device: torch.device, batch: int, seed: int) ->
             astray.copy_((ours - theirs).abs().amax((1, 2)) > _ASTRAY)
         return total
 
-    known = set(walks.gait[walks.weight > 0].tolist())
-    metadata = {"width": str(width), "depth": str(depth)}
-    for key, subjects in (("gaits", WALKERS), ("running_gaits", RUNNERS)):
-        offered = known & {GAITS.index(subject) + 1 for subject in subjects} or known
-        metadata[key] = " ".join(map(str, sorted(offered)))
-    return Task(net, net, loss, metadata)
+    return Task(net, net, loss, {"width": str(width), "depth": str(depth), **walks.offered()})
 
 
 def _standardise(net: WalkNet, real: Tensor, waypoints: Tensor) -> None:

@@ -42,6 +42,14 @@ class Walks:
     gait: Array  # (T,)
     weight: Array  # (T,) how often a frame is drawn as the last of a history; 0 for never
 
+    def offered(self) -> dict[str, str]:
+        """The gaits that a network trained on these may give people, as `gaits_in` reads them."""
+        known, metadata = set(self.gait[self.weight > 0].tolist()), {}
+        for key, subjects in (("gaits", WALKERS), ("running_gaits", RUNNERS)):
+            offered = known & {GAITS.index(subject) + 1 for subject in subjects} or known
+            metadata[key] = " ".join(map(str, sorted(offered)))
+        return metadata
+
 
 def walking_spans(clip: Clip, rig: Rig) -> list[Array]:
     """The stretches of a clip that are upright, on the floor and with the arms down."""
