@@ -1,4 +1,4 @@
-"""The three nodes as real processes, and a client that talks to them over DDS."""
+"""The nodes as real processes, and a client that talks to them over DDS."""
 
 import time
 from contextlib import contextmanager
@@ -84,6 +84,7 @@ def client():
 @contextmanager
 def nodes(**arguments):
     """A client of fresh nodes, which must all still be up at the end."""
+    arguments = {"outputs": "false", **arguments}
     with client() as talker, launched({"namespace": talker.prefix, **arguments}) as processes:
         yield talker
-        assert [process.poll() for process in processes] == [None] * 3
+        assert [process.poll() for process in processes] == [None] * len(processes)

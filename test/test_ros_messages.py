@@ -6,26 +6,23 @@ from pathlib import Path
 import numpy as np
 import pytest
 import trimesh
-from hypothesis import given
-from hypothesis import strategies as st
 
 pytest.importorskip("rclpy")
 
 from rclpy.serialization import deserialize_message, serialize_message
-from sensor_msgs.msg import PointCloud2, PointField
+from sensor_msgs.msg import PointField
 from visualization_msgs.msg import MarkerArray
 
 from motion_synth_ros import Body, Joint, Motion, msg
-from motion_synth_ros.errors import BadRequest, BadScene, Code, WrongBody
+from motion_synth_ros.errors import BadRequest, Code, WrongBody
 from motion_synth_ros.occupancy.between import state_at
 from motion_synth_ros.ros import convert
-from motion_synth_ros.ros.clouds import read_cloud, write_cloud
+from motion_synth_ros.ros.clouds import write_cloud
 from motion_synth_ros.ros.mesh_marker import MeshMarker, erased
 from motion_synth_ros.sensing.figures import Figures
 from motion_synth_ros.world.timeline import Revision
 
 ROOT = Path(__file__).parents[1]
-STRUCT_CODES = dict(enumerate("bBhHiIfd", 1))
 
 
 def over_the_wire(message):
@@ -82,50 +79,13 @@ def test_a_damaged_trajectory_is_refused(field, value, error):
         convert.read_motion(message, Body.default())
 
 
-@given(
-    size=st.tuples(st.integers(1, 3), st.integers(1, 4)),
-    order=st.permutations(["x", "y", "z", "label", "rgb"]),
-    types=st.tuples(st.sampled_from([7, 8]), st.integers(1, 8)),
-    padding=st.tuples(st.integers(0, 3), st.integers(0, 5)),
-    big_endian=st.booleans(),
-)
-def test_a_cloud_is_read_in_any_layout(size, order, types, padding, big_endian):
-    (height, width), fields, step = size, [], 0
-    for name in order:
-        datatype = types[name == "label"]
-        fields.append(PointField(name=name, offset=step, datatype=datatype, count=1))
-        step += struct.calcsize(STRUCT_CODES[datatype]) + padding[0]
-    row_step = width * step + padding[1]
-    values = np.arange(height * width * 5).reshape(-1, 5)
-    data = bytearray(b"\xff" * row_step * height)
-    for index, row in enumerate(values.tolist()):
-        for field in fields:
-            at = index // width * row_step + index % width * step + field.offset
-            value = row[["x", "y", "z", "label", "rgb"].index(field.name)]
-            struct.pack_into("<>"[big_endian] + STRUCT_CODES[field.datatype], data, at, value)
-    message = PointCloud2(height=height, width=width, fields=fields, is_bigendian=big_endian)
-    message.point_step, message.row_step, message.data = step, row_step, bytes(data)
-    cloud = read_cloud(message)
-    assert cloud.points.tolist() == values[:, :3].tolist()
-    assert cloud.labels.tolist() == values[:, 3].tolist() and cloud.instances is None
-
-
-@pytest.mark.parametrize(
-    ("damage", "cause"),
-    [
-        ({"width": 0}, "empty"),
-        ({"width": 5}, "bytes"),
-        ({"point_step": 8}, "point_step"),
-        ({"fields": [PointField(name="x", datatype=7)]}, "it has: x"),
-        ({"fields": [PointField(name="x", datatype=0)]}, "datatype"),
-    ],
-)
-def test_a_damaged_cloud_is_refused_with_its_cause(damage, cause):
-    message = write_cloud(convert.header(0, "map"), np.ones((4, 3)))
-    for name, value in damage.items():
-        setattr(message, name, value)
-    with pytest.raises(BadScene, match=cause):
-        read_cloud(message)
+def test_a_cloud_is_written_as_its_fields_say():
+    points, labels = np.arange(12.0).reshape(4, 3), np.array([7, 8, 9, 300], ">u2")
+    message = over_the_wire(write_cloud(convert.header(0, "map"), points, label=labels))
+    fields = [(field.name, field.offset, field.datatype) for field in message.fields]
+    assert fields[2:] == [("z", 8, PointField.FLOAT32), ("label", 12, PointField.UINT16)]
+    assert (message.width, message.point_step, message.row_step) == (4, 14, 56)
+    assert list(struct.iter_unpack("<3fH", message.data))[-1] == (9, 10, 11, 300)
 
 
 def test_the_marker_is_the_posed_body():

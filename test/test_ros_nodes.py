@@ -26,9 +26,9 @@ from motion_synth_ros.errors import Code
 from motion_synth_ros.motion.motion import FPS
 from motion_synth_ros.ros import convert
 from motion_synth_ros.ros.client import Refused
-from motion_synth_ros.ros.clouds import read_cloud
 from motion_synth_ros.ros.node import LATCHED
 from motion_synth_ros.scene.demo import START, demo_scene
+from motion_synth_ros.scene.readers.pointcloud2 import read_cloud
 from motion_synth_ros.world.clock import frame_at, time_of
 
 FASTEST_JOINT = 0.16  # metres a frame: a walker's swinging foot, at under 5 m/s

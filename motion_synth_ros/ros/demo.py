@@ -81,7 +81,7 @@ class Demo:
 def own_nodes() -> Iterator[tuple[MotionClient, list["Popen[bytes]"]]]:
     """Run the nodes on this machine alone. Yields a client of them, and their processes."""
     keep_to_this_machine()
-    with launched({}) as nodes:
+    with launched({"outputs": "false"}) as nodes:
         context = rclpy.Context()
         rclpy.init(args=[], context=context, signal_handler_options=SignalHandlerOptions.NO)
         node = rclpy.create_node("client", context=context)

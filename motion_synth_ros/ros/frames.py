@@ -1,13 +1,18 @@
 """Bringing what a message gives in its own frame into the scene's."""
 
 import math
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from importlib.util import find_spec
+from typing import Any
 
 import numpy as np
 from geometry_msgs.msg import PoseStamped
+from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.time import Time
+from tf2_msgs.msg import TFMessage
 
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.errors import BadRequest
@@ -33,6 +38,7 @@ class Placement:
 
 _SAME = Placement(np.eye(3), np.zeros(3))
 _BACKLOG = 2000  # messages on /tf that may wait: seconds' worth, from several senders at 5x
+_STATIC = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 
 class Frames:
@@ -41,12 +47,21 @@ class Frames:
     def __init__(self, node: MotionNode) -> None:
         self._scene = node.settings.frame_id
         self._buffer = None
+        self._watchers: list[Callable[[], None]] = []
         if find_spec("tf2_ros"):
-            from tf2_ros import Buffer, TransformListener
+            from tf2_ros import Buffer
 
-            self._buffer = Buffer()
-            self._listener = TransformListener(self._buffer, node, qos=_BACKLOG)
-            node.on_jump_back(self._buffer.clear)
+            self._buffer = buffer = Buffer()
+            for topic, add, qos in (
+                ("/tf", buffer.set_transform, _BACKLOG),
+                ("/tf_static", buffer.set_transform_static, _STATIC),
+            ):
+                node.create_subscription(TFMessage, topic, partial(self._hear, add), qos)
+            node.on_jump_back(buffer.clear)
+
+    def watch(self, notify: Callable[[], None]) -> None:
+        """Call `notify` after each message of TF, which tf2_ros's own listener cannot."""
+        self._watchers.append(notify)
 
     def placement(self, frame_id: str, time: int = 0) -> Placement:
         """Where a frame was at a time in nanoseconds, if TF knows; else where it last was."""
@@ -55,6 +70,12 @@ class Frames:
     def known_until(self, frame_id: str) -> float:
         """The time in nanoseconds of TF's last word on a frame; infinite if it never moves."""
         return self._look_up(frame_id, 0)[1] or math.inf
+
+    def _hear(self, add: Callable[[Any, str], None], message: TFMessage) -> None:
+        for transform in message.transforms:
+            add(transform, "tf")
+        for notify in self._watchers:
+            notify()
 
     def _look_up(self, frame_id: str, time: int) -> tuple[Placement, int]:
         frame_id = frame_id.removeprefix("/")
@@ -78,9 +99,9 @@ class Frames:
             f"transform, or launch with frame_id:={frame_id}."
         )
 
-    def pose(self, message: PoseStamped, name: str, time: int = 0) -> tuple[Array, float]:
-        """A pose's position (3,) and yaw in the scene, with its frame where it was at `time`."""
-        placement = self.placement(message.header.frame_id, time)
+    def pose(self, message: PoseStamped, name: str) -> tuple[Array, float]:
+        """A pose's position (3,) and yaw in the scene."""
+        placement = self.placement(message.header.frame_id)
         position = convert.rows(convert.xyz(message.pose.position), name, 3)[0]
         ahead = placement.rotation @ convert.rotations([message.pose.orientation])[0, :, 0]
         return placement(position), float(np.arctan2(ahead[1], ahead[0]))

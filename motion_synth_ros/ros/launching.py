@@ -27,6 +27,7 @@ class Arguments(Settings):
     """The launch arguments."""
 
     rviz: bool = setting(False, "start RViz, showing the scene, the people and their goals")
+    outputs: bool = setting(True, "start the node that serves Nav2, MoveIt and simulators")
     namespace: str = setting("motion_synth", "of the nodes, topics and services")
     use_sim_time: bool = setting(False, "play on /clock")
     params_file: str = setting("", "a YAML file of parameters; arguments that are given win")
@@ -73,7 +74,8 @@ def programs(given: Mapping[str, str]) -> list[Program]:
     clock, namespace = overrides(["use_sim_time"]), chosen.namespace
     file = ["--params-file", chosen.params_file] if chosen.params_file else []
     parameters = file + overrides([f.name for f in fields(Settings)]) + clock
-    started = [Program(PACKAGE, node, namespace, [], parameters, True) for node in NODES]
+    nodes = [*NODES, "outputs"] if chosen.outputs else NODES
+    started = [Program(PACKAGE, node, namespace, [], parameters, True) for node in nodes]
     if chosen.rviz:
         if "rviz2" not in get_packages_with_prefixes():
             raise BadRequest("RViz is not installed; source a ROS 2 that has rviz2, or omit rviz.")

@@ -1,4 +1,4 @@
-"""What the three nodes share: parameters, clocks, answers, and a clean start and end."""
+"""What the nodes share: parameters, clocks, answers, and a clean start and end."""
 
 import inspect
 import os

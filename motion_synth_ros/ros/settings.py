@@ -13,7 +13,7 @@ def setting(default: str | bool | float, description: str) -> Any:
 
 @dataclass(frozen=True)
 class Settings:
-    """Every node takes all of these, so that one parameter file serves the three."""
+    """Every node takes all of these, so that one parameter file serves them all."""
 
     scene: str = setting("", "a cloud, mesh, world, bag or map; otherwise the topics give it")
     labels: str = setting("", "a label table, or nyu40 or s3dis; otherwise STEM.labels.json")
@@ -23,8 +23,8 @@ class Settings:
     unit: str = setting("", "the cloud's unit, such as mm or ft, if it is not metres")
     scene_topic: str = setting("", "the topic of the cloud, when `scene` is a bag")
     scenario: str = setting("", "a scenario file, or crossing, head-on, doorway or group")
-    robot_frame: str = setting("", "the robot's TF frame; otherwise its pose is from `robot_odom`")
-    robot_odom: str = setting("robot/odom", "the topic of the robot's nav_msgs/Odometry")
+    robot_frame: str = setting("", "the TF frame of a robot for people to react to")
+    robot_odom: str = setting("", "the topic of its nav_msgs/Odometry, instead of `robot_frame`")
     robot_radius: float = setting(0.3, "metres, of a disc that holds the robot")
     report: str = setting("", "a JSON file to write the robot's score to")
     demo: bool = setting(False, "load the demo flat and send a person through it")
