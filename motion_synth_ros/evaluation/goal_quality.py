@@ -10,7 +10,7 @@ from scipy.spatial.distance import pdist
 
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.body.rotations import wrap
-from motion_synth_ros.evaluation.occupancy_bench import Table
+from motion_synth_ros.evaluation.tables import Table
 from motion_synth_ros.goals.goalnet import GoalNet
 from motion_synth_ros.goals.relief import Relief
 from motion_synth_ros.threads import one_thread

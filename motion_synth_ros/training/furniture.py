@@ -8,7 +8,7 @@ from pathlib import Path
 
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.errors import BadFile
-from motion_synth_ros.scene.ply import read_ply
+from motion_synth_ros.scene.readers.ply import read_ply
 
 SEATING = ("armchair", "bed", "bench", "chair", "sofa", "stool")
 _HELD_OUT_SHARE = 4  # one family of models in this many
@@ -42,7 +42,7 @@ class Model:
     @cached_property
     def points(self) -> Array:
         """Its surface (N, 3) in metres: standing on z = 0, centred in x and y, its front to -y."""
-        points = read_ply(self.path)[0]
+        points = read_ply(self.path).points
         if not len(points):
             raise BadFile(f"{self.path} holds no points; export it again, or remove it.")
         low, high = points.min(0), points.max(0)
