@@ -17,8 +17,8 @@ from tf2_msgs.msg import TFMessage
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.ros import convert
 
-# Words that mark a number's upper half and a stamp's seconds. No UTF-8 text holds their bytes.
-_NUMBER, _STAMP = 0x7AFEFDFC, 0x7BFEFDFC
+# Marks in a stamp's two words, and in a number's upper one. No UTF-8 text holds their bytes.
+_STAMP, _NUMBER = 0x7BFEFDF0, 0x7AFEFDFC
 
 
 class Template:
@@ -26,12 +26,19 @@ class Template:
 
     def __init__(self, build: Callable[[Time, Array], Any], *shape: int) -> None:
         """`build` makes the message from a stamp and values of `shape`, which it only copies."""
-        marks = ((_NUMBER << 32) + np.arange(np.prod(shape), dtype=np.int64)).view(np.float64)
-        self._data = serialize_message(build(Time(sec=_STAMP), marks.reshape(shape)))
-        words = np.frombuffer(self._data, np.uint32, len(self._data) // 4)
-        self._stamps = np.flatnonzero(words == _STAMP)[:, None] + [0, 1]
-        self._slots = np.flatnonzero(words == _NUMBER)[:, None] + [-1, 0]  # little-endian
-        self._sources = words[self._slots[:, 0]].astype(np.intp)
+        numbers = (_NUMBER << 32) + (np.arange(np.prod(shape), dtype=np.int64) << 8).reshape(shape)
+        stamps, slots = [], []
+        # Padding holds whatever was in memory, old marks too, but a field's first byte is never
+        # padding. So a place counts only if that byte follows the tag in two serialisations.
+        for tag in (1, 2):
+            stamp = Time(sec=_STAMP + tag, nanosec=_STAMP + tag)
+            self._data = serialize_message(build(stamp, (numbers + tag).view(np.float64)))
+            words = np.frombuffer(self._data, np.uint32, len(self._data) // 4)  # little-endian
+            stamps.append((words[:-1] == stamp.sec) & (words[1:] == stamp.nanosec))
+            slots.append((words[:-1] & 0xFF == tag) & (words[1:] == _NUMBER))
+        self._stamps = np.flatnonzero(np.all(stamps, 0))[:, None] + [0, 1]
+        self._slots = np.flatnonzero(np.all(slots, 0))[:, None] + [0, 1]
+        self._sources = (words[self._slots[:, 0]] >> 8).astype(np.intp)
 
     def filled(self, time: int, values: Array) -> bytes:
         """The message in CDR, for a time in nanoseconds."""
