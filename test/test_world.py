@@ -105,13 +105,18 @@ def test_a_cancel_brings_the_person_to_rest(rig):
     assert np.linalg.norm(motion.joints[-1, 0, :2] - errand.plan.legs[0].path.points[-1, :2]) > 1
 
 
-def test_a_late_failure_stops_the_person_and_is_named(rig):
-    def failure():
-        raise MotionFailed("no motion passed")
-        yield
+def test_a_late_failure_stops_the_person_and_is_named(rig, monkeypatch):
+    play = Performance.play
 
-    errand = rig.finish(rig.world.begin(Order(Request("go to the desk", start=START))))
-    errand.chunks = failure()
+    def never_at_the_desk(self, stretch, step):
+        if step.target == "desk":
+            raise Rejected("the desk is out of reach")
+        yield from play(self, stretch, step)
+
+    errand = rig.finish(
+        rig.world.begin(Order(Request("go to the bed, go to the desk", start=START)))
+    )
+    monkeypatch.setattr(Performance, "play", never_at_the_desk)
     rig.finish(rig.world.stream(errand))
     rig.assert_seamless()
     assert isinstance(errand.error, MotionFailed) and rig.heard[-1][1].complete
@@ -137,22 +142,25 @@ def test_a_start_time_is_kept(rig):
     rig.assert_seamless()
 
 
-def test_the_seat_that_is_claimed_is_the_one_that_a_failed_step_moves_to(rig, monkeypatch):
-    errand = rig.finish(rig.world.begin(Order(Request("sit on the sofa", start=START))))
-    planned, person = errand.plan.legs[0], rig.world.people["human"]
-    claimed, draw = person.seat, Performance._draw
+def test_a_step_that_fails_moves_to_a_seat_that_is_free(rig, monkeypatch):
+    def seat(human_id):
+        timeline = rig.world.people[human_id].timeline
+        return timeline.at(timeline.end).motion.joints[0, 0]
 
-    def never_at_the_planned_place(self, leg, place, number):
-        if np.linalg.norm(leg.keypoints.positions - planned.keypoints.positions) < 0.5:
+    rig.play("sit on the chair", "ann", start=(3.9, 3.0, 0))
+    errand = rig.finish(rig.world.begin(Order(Request("wait, then sit down", start=START))))
+    planned, play = errand.plan.legs[1].keypoints.positions[0], Performance.play
+
+    def never_at_the_planned_place(self, stretch, step):
+        if np.linalg.norm(stretch.arrive.anchors[-1].frame[:3] - planned) < 0.1:
             raise Rejected("the seat is blocked")
-        return draw(self, leg, place, number)
+        yield from play(self, stretch, step)
 
-    monkeypatch.setattr(Performance, "_draw", never_at_the_planned_place)
-    errand.chunks = errand.synthesizer.stream(errand.plan)
+    monkeypatch.setattr(Performance, "play", never_at_the_planned_place)
     rig.finish(rig.world.stream(errand))
-    pelvis = rig.everything().joints[-1, 0]
-    assert errand.error is None
-    assert np.linalg.norm(person.seat - pelvis) < 0.1 < np.linalg.norm(claimed - pelvis)
+    assert errand.error is None and rig.everything().actions[-1] == "sit"
+    assert np.linalg.norm(seat("human") - planned) > 0.1
+    assert np.linalg.norm(seat("human") - seat("ann")) > 0.55
 
 
 def test_a_seat_is_not_given_twice(rig):

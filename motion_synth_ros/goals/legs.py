@@ -92,11 +92,16 @@ def track_of(
     return track
 
 
+def pace_of(recent: Array) -> float:
+    """The speed in m/s at the end of the `recent` frames."""
+    return float(np.hypot(*(recent[-1, :2] - recent[-5, :2])) * FPS / 4)
+
+
 def _setting_off(recent: Array, leave: Passage) -> tuple[Array, float]:
     """The place at which the walk starts, and the speed there."""
     if leave.anchors:
         return place_of(leave.anchors[-1].frame), 0.0
-    return place_of(recent[-1]), float(np.hypot(*(recent[-1, :2] - recent[-5, :2])) * FPS / 4)
+    return place_of(recent[-1]), pace_of(recent)
 
 
 def _staging(planner: Planner, path: Path, stand: Station) -> Array | None:

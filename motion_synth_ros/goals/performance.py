@@ -11,6 +11,8 @@ from motion_synth_ros.errors import MotionFailed
 from motion_synth_ros.goals.hands import held_after
 from motion_synth_ros.goals.itinerary import Itinerary
 from motion_synth_ros.goals.legs import Leg, track_of
+from motion_synth_ros.language.steps import Step
+from motion_synth_ros.motion.anchor import Passage
 from motion_synth_ros.motion.engine import Chunk, Engine, Rejected
 from motion_synth_ros.motion.motion import Motion
 from motion_synth_ros.motion.walknet import HISTORY
@@ -18,7 +20,26 @@ from motion_synth_ros.motion.walknet import HISTORY
 SPEEDS = (1.0, 1.2)  # m/s; each seed walks at its own speed in this range, unless one is asked for
 DRAWS = 3  # motions drawn for one place, each in another gait, slower and wider than the last
 PLACES = 5  # tried for one step
-_SLOWER, _WIDER = 0.1, 0.05  # for each draw: share of the speed, and metres of clearance
+_SLOWER, WIDER = 0.1, 0.05  # for each draw: share of the speed, and metres of clearance
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """All that an engine is told: out of a pose, along a track (T, 3) and into the next poses."""
+
+    leave: Passage
+    track: Array | None
+    arrive: Passage
+    gait: int
+    rng: np.random.Generator
+
+
+def failure(step: Step, reason: str) -> MotionFailed:
+    """The refusal of a step whose every draw was rejected."""
+    return MotionFailed(
+        f"Every motion drawn for '{step.clause}' failed its check: {reason}; "
+        "try another seed or object, or make room."
+    )
 
 
 @dataclass
@@ -48,34 +69,38 @@ class Performance:
         for place, leg in enumerate(islice(legs, PLACES)):
             for draw in range(DRAWS):
                 if draw or self.recent is not began:
-                    leg = self.itinerary.reroute(leg, self.recent, _WIDER * draw)
+                    leg = self.itinerary.reroute(leg, self.recent, WIDER * draw)
                 try:
-                    yield from self._draw(leg, place, draw)
+                    stretch = self.stretch(self.recent, leg, len(self.done), place, draw)
+                    yield from self.play(stretch, leg.step)
                     return leg
                 except Rejected as rejection:
                     reason = reason or str(rejection)
-        raise MotionFailed(
-            f"Every motion drawn for '{leg.step.clause}' failed its check: {reason}; "
-            "try another seed or object, or make room."
-        )
+        raise failure(leg.step, reason)
 
-    def _draw(self, leg: Leg, place: int, draw: int) -> Iterator[Motion]:
+    def stretch(self, recent: Array, leg: Leg, index: int, place: int, draw: int) -> Stretch:
+        """Choose the speed and the gait of one draw of the `index`th leg, and time its path."""
         engine, seed = self.engine, self.itinerary.seed
         habits = np.random.default_rng(seed)
         usual = habits.uniform(*SPEEDS) * engine.person.scale**0.5 * (1 - _SLOWER * draw)
         speed = leg.step.speed or self.speed or usual
         gaits = habits.permutation(engine.gaits(speed))
         gait = gaits[(DRAWS * place + draw) % len(gaits)]
-        rng = np.random.default_rng([seed, len(self.done), place, draw])
-        track = track_of(engine.scene, self.recent, leg, speed, rng)
-        for chunk in engine.perform(self.recent, leg.leave, track, leg.goal.passage, gait, rng):
-            self.recent = np.concatenate([self.recent, chunk.frames])[-HISTORY:]
-            yield engine.person.motion(chunk.frames, chunk.actions, self._hands(leg, chunk))
+        rng = np.random.default_rng([seed, index, place, draw])
+        track = track_of(engine.scene, recent, leg, speed, rng)
+        return Stretch(leg.leave, track, leg.goal.passage, gait, rng)
 
-    def _hands(self, leg: Leg, chunk: Chunk) -> Array:
+    def play(self, stretch: Stretch, step: Step) -> Iterator[Motion]:
+        """Yield the checked chunks of a stretch that follows `recent`, or raise `Rejected`."""
+        engine, way = self.engine, (stretch.leave, stretch.track, stretch.arrive)
+        for chunk in engine.perform(self.recent, *way, stretch.gait, stretch.rng):
+            self.recent = np.concatenate([self.recent, chunk.frames])[-HISTORY:]
+            yield engine.person.motion(chunk.frames, chunk.actions, self._hands(step, chunk))
+
+    def _hands(self, step: Step, chunk: Chunk) -> Array:
         """Things are picked up and put down half-way through the touch."""
         holding = np.full(len(chunk.frames), self.holding, np.uint8)
         if len(touch := np.flatnonzero(chunk.actions == "reach")):
-            self.holding = held_after([leg.step], self.holding)
+            self.holding = held_after([step], self.holding)
             holding[touch[len(touch) // 2] :] = self.holding
         return holding

@@ -12,13 +12,13 @@ from motion_synth_ros.body.files import BETAS
 from motion_synth_ros.body.model import Body
 from motion_synth_ros.errors import BadRequest, WrongBody
 from motion_synth_ros.goals.keypoints import Keypoints
-from motion_synth_ros.language.steps import Step
+from motion_synth_ros.language.steps import SPEEDS, Step
 from motion_synth_ros.motion.motion import Motion
 
 ENGINES = ("planned", "reactive")
-SPEEDS = (0.3, 3.5)  # m/s: the range of the mocap that WalkNet learnt from
 MOST_BETA = 5.0
 MOST_KEYPOINTS = 200  # actions in one request
+STOP = Step("wait", "stop", seconds=0.1)  # brings a person to rest, in whatever posture
 
 
 @dataclass(frozen=True)

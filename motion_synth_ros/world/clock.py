@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from threading import Lock
+from threading import RLock
 
 from motion_synth_ros.motion.motion import FPS
 
@@ -24,14 +24,30 @@ class FrameClock:
 
     def __init__(self, read_nanoseconds: Callable[[], int]) -> None:
         self._read = read_nanoseconds
-        self._lock = Lock()
-        self._latest = -math.inf
-        self.lag = 0  # frames by which the followed clock has fallen behind this one
+        self._lock = RLock()
+        self._latest = self._followed = -math.inf
+        self.lag = 0  # frames by which the followed clock is behind this one; negative if ahead
+        self.stop = math.inf  # the frame at which it is paused
 
     def now(self) -> float:
         """The present frame."""
         with self._lock:
             followed = frame_at(self._read())
-            self.lag += round(max(self._latest - followed - self.lag, 0))
-            self._latest = max(self._latest, followed + self.lag)
+            self.lag += (fallen := round(max(self._followed - followed, 0)))
+            self._followed = max(self._followed - fallen, followed)
+            self._latest = max(self._latest, min(followed + self.lag, self.stop))
             return self._latest
+
+    def pause(self, lead: int) -> int:
+        """Stop at a frame `lead` ahead, while the followed clock goes on. Returns that frame."""
+        with self._lock:
+            self.stop = stop = math.ceil(self.now()) + lead
+            return stop
+
+    def resume(self, lead: int) -> int:
+        """Go on, so that the frame of the pause plays again `lead` from now. Returns that frame."""
+        with self._lock:
+            self.now()
+            stop, self.stop = int(self.stop), math.inf
+            self.lag = stop - math.ceil(self._followed) - lead
+            return stop

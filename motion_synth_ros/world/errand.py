@@ -1,13 +1,11 @@
 """What a person is asked to do, and how far they have got with it."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from motion_synth_ros.errors import BadRequest, Code, MotionSynthError
 from motion_synth_ros.goals.request import Request
-from motion_synth_ros.motion.motion import Motion
 from motion_synth_ros.world.timeline import Revision, Timeline
 
 if TYPE_CHECKING:
@@ -24,6 +22,15 @@ class Cancelled(MotionSynthError):
     code = Code.CANCELLED
 
 
+def check_id(human_id: str) -> None:
+    """Refuse an id that could not name a topic."""
+    if len(human_id) > _LONGEST_ID or not _ID.fullmatch(human_id):
+        raise BadRequest(
+            f"The id {human_id[:_LONGEST_ID]!r} cannot name a topic; use at most "
+            f"{_LONGEST_ID} letters, digits and single underscores between them."
+        )
+
+
 @dataclass(frozen=True)
 class Order:
     """A request for one person. Without `start`, `begin` or `after`, it follows their motion."""
@@ -31,13 +38,11 @@ class Order:
     request: Request
     human_id: str = DEFAULT_ID
     not_before: float = 0.0  # a frame of the followed clock
+    yields: bool | None = None  # to the robot; without it, as before, and a newcomer does
+    keeps_engine: bool = False  # use the person's last engine rather than the request's
 
     def __post_init__(self) -> None:
-        if len(self.human_id) > _LONGEST_ID or not _ID.fullmatch(self.human_id):
-            raise BadRequest(
-                f"The id {self.human_id[:_LONGEST_ID]!r} cannot name a topic; use at most "
-                f"{_LONGEST_ID} letters, digits and single underscores between them."
-            )
+        check_id(self.human_id)
 
 
 @dataclass(eq=False)
@@ -47,7 +52,7 @@ class Errand:
     human_id: str
     synthesizer: "Synthesizer"  # of the scene that it was planned in
     plan: "Plan"
-    chunks: Iterator[Motion] | None  # the frames still to be made; None once all are
+    complete: bool  # all its frames are made; a change of plan may undo that
     revisions: list[Revision] = field(default_factory=list)  # only grows: any thread may read it
     end: int = 0  # one past its last frame so far
     error: Exception | None = None  # why it ends early
@@ -58,16 +63,11 @@ class Errand:
         """The frame at which it starts."""
         return self.revisions[0].first
 
-    @property
-    def complete(self) -> bool:
-        """Whether all its frames are made."""
-        return self.chunks is None
-
-    def give_way(self, frame: int) -> None:
+    def give_way(self, frame: int, why: Cancelled | None = None) -> None:
         """Let a newer errand take over at a frame, unless this one is over by then."""
-        if self.chunks is not None or self.end > frame:
-            self.error = self.error or Cancelled("A newer goal took this one's place.")
-            self.end, self.chunks, self.replaced = min(self.end, frame), None, True
+        if not self.complete or self.end > frame:
+            self.error = self.error or why or Cancelled("A newer goal took this one's place.")
+            self.end, self.complete, self.replaced = min(self.end, frame), True, True
 
     def action_at(self, frame: int) -> str:
         """What the person does at a frame; empty before the errand starts."""
@@ -83,4 +83,4 @@ class Errand:
         for revision in self.revisions[1:]:
             timeline.apply(revision)
         motion = timeline.frames(self.first, max(self.end, self.first + 1))
-        return Revision(self.human_id, timeline.revision, self.first, motion, self.chunks is None)
+        return Revision(self.human_id, timeline.revision, self.first, motion, self.complete)

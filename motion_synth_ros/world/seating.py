@@ -1,47 +1,42 @@
-"""Which seat a person has, so that nobody is sent to sit on them."""
+"""Which seats people have, so that nobody is sent to one of them."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from motion_synth_ros.arrays import Array
-from motion_synth_ros.body.skeleton import Joint
-from motion_synth_ros.errors import NoPlace
-from motion_synth_ros.motion.motion import Motion
+from motion_synth_ros.goals.director import AT_OBJECTS
+from motion_synth_ros.goals.goal import Goal, Option
+from motion_synth_ros.language.steps import Step
+from motion_synth_ros.planning.outlines import discs, gaps
+from motion_synth_ros.world.moves import POSE_BERTH
+from motion_synth_ros.world.silhouette import Silhouette
+from motion_synth_ros.world.traffic import BERTH
 
-if TYPE_CHECKING:
-    from motion_synth_ros.goals.legs import Leg
-    from motion_synth_ros.synthesizer import Plan
-
-_RESTING = ("sit", "lie")
-_HIP_WIDTH = 0.4  # metres: two pelvises that are nearer than this overlap
-
-
-def final_seat(plan: "Plan") -> Array | None:
-    """Where the pelvis rests when a plan is over, if it ends sitting or lying."""
-    return _seat(plan.legs[-1])
+RESTING = ("sit", "lie")
 
 
-def seat_in(motion: Motion) -> Array | None:
-    """Where the pelvis rests when a motion is over, if it ends sitting or lying."""
-    return motion.joints[-1, Joint.PELVIS] if motion.actions[-1] in _RESTING else None
+def is_placed(step: Step, option: Option) -> bool:
+    """Whether a step's poses belong to a place in the scene, rather than to the pose before."""
+    return step.action in AT_OBJECTS and option.stand is not None
 
 
-def check_free(plan: "Plan", seats: Mapping[str, Array | None]) -> None:
-    """Refuse a plan that uses one of the `seats`, which other people have."""
-    for leg in plan.legs:
-        wanted = _seat(leg)
-        for human_id, seat in seats.items():
-            if wanted is None or seat is None or np.linalg.norm(seat - wanted) >= _HIP_WIDTH:
-                continue
-            place = leg.object.label if leg.object else "place"
-            raise NoPlace(f"'{human_id}' has that {place}; choose another, or send them away.")
+def seat_of(silhouette: Silhouette, goal: Goal) -> Array | None:
+    """The outline (5,) in which a goal leaves someone, if that is sitting or lying."""
+    last = goal.passage.anchors[-1]
+    return silhouette.of_frames(last.frame[None])[0] if last.action in RESTING else None
 
 
-def _seat(leg: "Leg") -> Array | None:
-    keypoints = leg.keypoints
-    if leg.step.action not in _RESTING or keypoints is None:
-        return None
-    places = dict(zip(keypoints.joints, keypoints.positions))
-    return np.asarray(places.get(Joint.PELVIS, keypoints.positions.mean(0)))
+def holder(
+    held: Mapping[str, Array], silhouette: Silhouette, option: Option, goal: Goal | None
+) -> str:
+    """Name the person who leaves no room at a place. `held` has the outlines (M, 5) of each."""
+    if option.stand is None:
+        return ""
+    needed = discs(option.stand.point[None, :2], silhouette.girth + BERTH - POSE_BERTH)
+    if goal is not None and any(map(len, held.values())):
+        needed = np.vstack([needed, np.unique(silhouette.of_passage(goal.passage, None), axis=0)])
+    for name, outlines in held.items():
+        if (gaps(needed[:, None], outlines) < POSE_BERTH).any():
+            return name
+    return ""

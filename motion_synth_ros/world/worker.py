@@ -16,6 +16,16 @@ def in_one_step(work: Callable[[], T]) -> Job[T]:
     return work()
 
 
+def finish(job: Job[T]) -> T:
+    """Run a job to its end on this thread."""
+    while True:
+        try:
+            next(job)
+        except StopIteration as stop:
+            result: T = stop.value
+            return result
+
+
 class Worker:
     """Runs jobs a step at a time, in rotation. Jobs of one lane run one after the other."""
 

@@ -1,217 +1,252 @@
-"""The people in a scene: their errands, their seats and their timelines.
+"""The people in a scene, the robot among them, and the ticks that keep them going.
 
-Methods that return a `Job` run on one `Worker`, in the lane of their person, so that a person's
-orders take effect in the order in which they came.
+Everything runs on one thread, in a `Worker` or by `finish`, but for `see_robot` and `steer`.
 """
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from motion_synth_ros.arrays import Array
-from motion_synth_ros.body.skeleton import Joint
-from motion_synth_ros.errors import BadRequest, MotionSynthError, NoScene
-from motion_synth_ros.motion.motion import FPS, Motion
-from motion_synth_ros.world import seating
-from motion_synth_ros.world.clock import FrameClock
-from motion_synth_ros.world.errand import Cancelled, Errand, Order
-from motion_synth_ros.world.timeline import HISTORY, Revision, Timeline
+from motion_synth_ros.errors import BadRequest, BadStart, MotionSynthError
+from motion_synth_ros.goals.hands import held_after
+from motion_synth_ros.goals.reading import objects_for, read
+from motion_synth_ros.goals.request import STOP
+from motion_synth_ros.motion.motion import FPS
+from motion_synth_ros.planning.outlines import gaps
+from motion_synth_ros.threads import one_thread
+from motion_synth_ros.world.cast import LEAD, Cast
+from motion_synth_ros.world.character import Character, Routine
+from motion_synth_ros.world.clock import FrameClock, frame_at
+from motion_synth_ros.world.errand import Cancelled
+from motion_synth_ros.world.marshal import Marshal
+from motion_synth_ros.world.orders import Orders
+from motion_synth_ros.world.person import Status
+from motion_synth_ros.world.pilot import Piece, Pilot
+from motion_synth_ros.world.score import Report, Score, Thresholds
+from motion_synth_ros.world.steering import limited
+from motion_synth_ros.world.timeline import Revision, Timeline
 from motion_synth_ros.world.worker import Job
 
 if TYPE_CHECKING:
-    from motion_synth_ros.planning.path import Path
-    from motion_synth_ros.synthesizer import Plan, Synthesizer
+    from motion_synth_ros.world.scenario import Scenario
 
-MOST_PEOPLE = 200
-LONGEST_WAIT = 600 * FPS  # frames until a start time; the wait is sent as frames
-LEAD = 4  # frames between a revision and its first frame: 100 ms, and time to send it
-_ALLOWANCE = 6  # frames that making the first new ones is expected to take
-_HEAD_START = FPS  # frames that play while the next ones are made
+_LEAP = 600 * FPS  # frames behind the clock from which it has leapt, and is not caught up with
+_OTHER_CLOCK = 60 * FPS  # frames between a pose's stamp and now, from which it is of another clock
+_TO_STOP = np.arange(0, 3 * FPS // 2, 3)  # frames in which others cannot avoid a newcomer
 
 
-@dataclass
-class Person:
-    """Someone in the scene."""
+class World(Orders):
+    """Announces each revision of anybody's frames, and each id that is retired."""
 
-    timeline: Timeline
-    errand: Errand  # the latest; it may be over
-    seat: Array | None = None  # (3,) where their errand leaves them sitting or lying
+    def __init__(
+        self,
+        clock: FrameClock,
+        announce: Callable[[Revision, Timeline], None],
+        retire: Callable[[str], None] = lambda _: None,
+    ) -> None:
+        super().__init__(clock, self._publish)
+        self.robot, self.seed = self.cast.robot, 0
+        self.scenario: Scenario | None = None
+        self._announce, self._retire, self._marshal = announce, retire, Marshal(self.cast)
+        self._tick = math.floor(clock.now())  # the next
+        self._score = Score(self._tick)
+        self._awaits_robot = self._is_waiting = False
 
-
-class World:
-    """Gives people errands without a jump in their pose, and announces each revision."""
-
-    def __init__(self, clock: FrameClock, announce: Callable[[Revision, Timeline], None]) -> None:
-        self.clock = clock
-        self.people: dict[str, Person] = {}
-        self.synthesizer: Synthesizer | None = None
-        self.lack: MotionSynthError = NoScene("There is no scene yet.")  # why there is none
-        self._announce = announce
-
-    def equipped(self) -> "Synthesizer":
-        """The synthesizer of the present scene."""
-        if self.synthesizer is None:
-            raise self.lack.with_traceback(None)
-        return self.synthesizer
-
-    def route(self, human_id: str, start: Sequence[float] | None, goal: Array) -> "Path":
-        """A walking route from `start`, else from where the person is or a new one would be."""
-        planner, person = self.equipped().planner, self.people.get(human_id)
-        if start is None and person:
-            start = person.timeline.at(self.clock.now()).motion.joints[0, Joint.PELVIS]
-        start = planner.default_start() if start is None else start
-        planner.check_start(start[:2])
-        return planner.route(start[:2], goal[:2])
-
-    def plan(self, order: Order) -> Job["Plan"]:
-        """Check an order's goals and routes, and play nothing."""
-        return (yield from self._prepare(order, _ALLOWANCE))[0].plan
-
-    def rehearse(self, order: Order) -> Job[Errand]:
-        """Make all of an errand's frames, and play nothing."""
-        errand, cut = yield from self._prepare(order, _ALLOWANCE)
-        motion = yield from _make(errand, whole=True)
-        first = max(cut or 0, self._soonest(order))
-        errand.revisions.append(Revision(order.human_id, 0, first, motion))
-        errand.end = first + len(motion)
-        return errand
-
-    def begin(self, order: Order, whole: bool = False) -> Job[Errand]:
-        """Play an errand's first frames, leaving the rest to `stream`, or with `whole` all of them.
-
-        Until this succeeds, the person keeps to their old errand.
-        """
-        allowance = _ALLOWANCE
-        while True:
-            began = self.clock.now()
-            errand, cut = yield from self._prepare(order, allowance)
-            self._check_room(errand)
-            motion = yield from _make(errand, whole)
-            person, soonest = self.people.get(order.human_id), self._soonest(order)
-            if person is None or cut is None or cut >= soonest or cut == person.timeline.end:
-                break
-            allowance = 2 * math.ceil(self.clock.now() - began)  # they have moved past the cut
-        self._check_room(errand)  # again: others have had their turns meanwhile
-        first = max(cut or 0, soonest)
-        if person:
-            person.errand.give_way(first)
-        self._play(errand, first, motion).seat = seating.final_seat(errand.plan)
-        return errand
-
-    def stream(self, errand: Errand) -> Job[None]:
-        """Make and play the rest of an errand. A late failure brings the person to rest."""
-        while errand.chunks is not None:
-            self._advance(errand)
-            yield
-
-    def cancel(self, errand: Errand) -> Job[None]:
-        """Bring the person to rest, unless the errand is as good as over."""
-        person, allowance = self.people[errand.human_id], _ALLOWANCE
-        while person.errand is errand and errand.error is None:
-            began = self.clock.now()
-            after, cut = yield from self._cut(person, self._soonest() + allowance)
-            if cut == person.timeline.end:
+    def advance(self) -> Job[None]:
+        """Run every tick that is due, and whose robot poses have come. Run this all the time."""
+        while (now := self.clock.now()) >= self._tick:
+            if self._is_waiting:
+                if (stamp := self.robot.forget(self._tick)) is None:
+                    return
+                self._start(math.floor(stamp))
+            elif self.synthesizer is None or now - self._tick > _LEAP:
+                self._tick = math.floor(now) + 1
+                self.robot.forget(self._tick)
+            elif self.robot.is_awaited(self._tick, now):
                 return
-            rest = errand.synthesizer.stop(after)
-            if cut >= self._soonest():
-                self._end_early(errand, cut, rest, Cancelled("The goal was cancelled."))
-            allowance = 2 * math.ceil(self.clock.now() - began)
+            else:
+                self.cast.now, self._tick = self._tick, self._tick + 1
+                self._marshal.tick(self.synthesizer)
+                if not self.finished:
+                    self._score.add(self.cast)
+                yield
+
+    @property
+    def lag(self) -> float:
+        """Seconds by which the decisions are behind the clock."""
+        return 0.0 if self._is_waiting else max(self.clock.now() - self._tick, 0) / FPS
+
+    def see_robot(self, stamp: int, x: float, y: float) -> None:
+        """Take the robot's place at a time in nanoseconds. Any thread may call this."""
+        frame, now = frame_at(stamp) + self.clock.lag, self.clock.now()
+        if self.paused and frame > self.clock.stop + 1:
+            return
+        if abs(frame - now) > _OTHER_CLOCK:
+            raise BadRequest(
+                f"The robot's pose is stamped {(frame - now) / FPS:+.0f} s from now; stamp it on "
+                "the same clock, and check use_sim_time."
+            )
+        self.robot.observe(frame, x, y)
+
+    def steer(self, human_id: str, vx: float, vy: float, yaw_rate: float) -> None:
+        """Drive a person for the next half second, in their own frame. Any thread may call this."""
+        self.cast.require(human_id)
+        self._marshal.twists[human_id] = self.clock.now(), limited(vx, vy, yaw_rate)
+
+    def spawn(self, character: Character) -> Job[None]:
+        """Add a person, who then does their goals."""
+        yield
+        if character.id in self.people:
+            raise BadRequest(f"There is a '{character.id}' already; remove them, or use a new id.")
+        self._check_room(character.id)
+        pilot, piece = self._audition(character, self.seed, self.cast, self._soonest())
+        self._admit(character, pilot, piece, self._soonest())
+
+    def remove(self, human_id: str) -> None:
+        """Take a person out of the world."""
+        self._dismiss(human_id)
+        self._retire(human_id)
+
+    def roll(self) -> list[Status]:
+        """How everybody is now."""
+        now = self.clock.now()
+        return [person.status(now) for person in self.people.values()]
+
+    def load(
+        self,
+        scenario: "Scenario",
+        await_robot: bool = False,
+        seed: int | None = None,
+        start: float = 0,
+    ) -> Job[None]:
+        """Put a scenario's people in place of everybody. If one cannot be placed, nothing changes.
+
+        Its time starts now, or at the frame `start` of the followed clock if that is later, or with
+        `await_robot` at the first pose from then on.
+        """
+        seed = scenario.seed if seed is None else seed
+        if seed < 0:
+            raise BadRequest(f"The seed is {seed}; give a whole number, 0 or more.")
+        trial, placed = Cast(lambda *_: None), []
+        for character in scenario.cast(seed):
+            pilot, piece = self._audition(character, seed, trial, 0)
+            trial.enter(character.id, pilot, 0, piece)
+            placed.append((character, pilot, piece))
+            yield
+        if scenario.robot_radius is not None:
+            self.robot.radius = scenario.robot_radius
+        first = self._soonest()
+        for human_id in list(self.people):
+            (self._dismiss if human_id in trial.people else self.remove)(human_id)
+        self.scenario, self.seed, self._awaits_robot = scenario, seed, await_robot
+        for character, pilot, piece in placed:
+            pilot = self.cast.pilot_of(
+                pilot.synthesizer, character.id, pilot.plan, character.yields
+            )
+            self._admit(character, pilot, piece, first)
+        self._start(max(first, math.ceil(start) + self.clock.lag if start else 0))
+        self._is_waiting = await_robot
+
+    def reset(self, seed: int | None = None, start: float = 0) -> Job[None]:
+        """Start the scenario again, by default with the last seed; without one, remove everybody."""
+        seed = self.seed if seed is None else seed
+        if self.scenario:
+            yield from self.load(self.scenario, self._awaits_robot, seed, start)
+            return
+        for human_id in list(self.people):
+            self.remove(human_id)
+        self.seed = seed
+        self._start(self._soonest())
+
+    @property
+    def paused(self) -> bool:
+        """Whether everybody is frozen."""
+        return self.clock.stop < math.inf
+
+    def pause(self, paused: bool) -> None:
+        """Freeze everybody and the scenario's time, or let them go on from where they were."""
+        if paused != self.paused:
+            self._restate(self.clock.pause(LEAD) if paused else self.clock.resume(LEAD))
 
     def restate(self) -> None:
         """Announce everyone anew, from now on: the followed clock has jumped back."""
-        now = math.floor(self.clock.now())
-        for human_id, person in self.people.items():
-            person.timeline.revision += 1
-            self._announce(person.timeline.rest(human_id, now), person.timeline)
+        self._restate(math.floor(self.clock.now()))
 
-    def _soonest(self, order: Order | None = None) -> int:
-        soonest = math.ceil(self.clock.now()) + LEAD
-        asked = math.ceil(order.not_before) + self.clock.lag if order else 0
-        if asked > soonest + LONGEST_WAIT:
-            raise BadRequest(
-                f"The start time is {(asked - soonest) / FPS:.0f} s ahead; give at most "
-                f"{LONGEST_WAIT // FPS} s, and check use_sim_time."
-            )
-        return max(soonest, asked)
+    @property
+    def finished(self) -> bool:
+        """Whether the scenario's time is up, so that the score is final."""
+        seconds = self.scenario.seconds if self.scenario else None
+        return seconds is not None and self._score.frames >= seconds * FPS
 
-    def _prepare(self, order: Order, allowance: int) -> Job[tuple[Errand, int | None]]:
-        """Plan an errand. If it follows on from a person's frames, also say where they are cut."""
-        synthesizer, request, cut = self.equipped(), order.request, None
-        wanted = max(self._soonest() + allowance, self._soonest(order))
-        if person := self.people.get(order.human_id):
-            betas, shaped = person.timeline.betas, request.betas is not None or request.after
-            if shaped and not np.allclose(request.shape, betas, atol=1e-5):
-                raise BadRequest(f"'{order.human_id}' has other betas; use a new human_id.")
-            request = replace(request, betas=betas)
-            if request.start is None and request.after is None and not request.begin:
-                after, cut = yield from self._cut(person, wanted)
-                request = replace(request, after=after)
-        plan = synthesizer.plan(**vars(request))
-        return Errand(order.human_id, synthesizer, plan, synthesizer.stream(plan)), cut
+    def report(self, thresholds: Thresholds | None = None) -> Report:
+        """The robot's score since the last reset, by the scenario's thresholds or these."""
+        name = self.scenario.name if self.scenario else ""
+        return self._score.report(self.cast, name, self.seed, thresholds)
 
-    def _cut(self, person: Person, wanted: int) -> Job[tuple[Motion, int]]:
-        """Find where new frames can first take over from `wanted` on, making old ones as needed."""
-        while True:
-            after, cut = person.timeline.cut(wanted)
-            if cut < person.timeline.end or person.errand.chunks is None:
-                return after, cut
-            self._advance(person.errand)
-            yield
+    def _start(self, frame: int) -> None:
+        """Make a frame the next tick, and the zero of the scenario's time."""
+        self._tick, self._is_waiting, self.cast.problems = frame, False, []
+        self._score = Score(frame, self.scenario.thresholds if self.scenario else Thresholds())
+        self._marshal.restart(frame)
+        self.robot.forget(frame)
+        for person in self.people.values():
+            if person.routine:
+                person.routine.since = frame
 
-    def _check_room(self, errand: Errand) -> None:
-        others = {name: p.seat for name, p in self.people.items() if name != errand.human_id}
-        if len(others) >= MOST_PEOPLE:
-            raise BadRequest(f"There are {MOST_PEOPLE} people, the most allowed; reuse an id.")
-        seating.check_free(errand.plan, others)
-
-    def _advance(self, errand: Errand) -> None:
-        assert errand.chunks is not None
-        after, end = self.people[errand.human_id].timeline.cut(errand.end)
+    @one_thread()
+    def _audition(
+        self, character: Character, seed: int, cast: Cast, frame: int
+    ) -> tuple[Pilot, Piece]:
+        """Find a newcomer's first pose, and refuse goals that could never be done in the scene."""
+        synthesizer, seed = self.equipped(), Routine(character, seed, 0).seed
+        request = replace(character.request("wait", seed), text="", steps=[STOP])
+        request = replace(request, start=character.start, begin=character.begin)
         try:
-            chunk = next(errand.chunks, None)
-        except Exception as error:
-            rest = after[-1:]
-            try:
-                rest = errand.synthesizer.stop(after)
-            finally:
-                self._end_early(errand, max(end, self._soonest()), rest, error)
-            return
-        if chunk is None:  # one held frame tells the followers that nothing more will come
-            errand.chunks, chunk = None, after[-1:]
-        person = self._play(errand, max(end, self._soonest()), chunk)
-        person.seat = seating.final_seat(errand.plan)  # a step may have moved to another site
+            request = self._placed(character.id, request, cast, frame)
+            pilot = cast.pilot(synthesizer, character.id, request, character.yields)
+            pose, holding = pilot.plan.outset.recent[-1], pilot.plan.outset.holding
+            for goal in character.goals:
+                steps = read(character.request(goal, seed), synthesizer.scene, pose, holding).steps
+                for step in steps:
+                    objects_for(step, synthesizer.scene, pose, [None] * len(steps))
+                holding = held_after(steps, holding)
+        except MotionSynthError as error:
+            raise type(error)(f"'{character.id}': {error}") from None
+        opening = pilot.plan.opening()
+        assert opening is not None
+        outlines, traffic = pilot.silhouette.of_motion(opening), cast.traffic(character.id, True)
+        is_hit = (gaps(outlines[-1], traffic.at(frame + _TO_STOP)) < 0).any(0)
+        for name in np.array(list(traffic.presences))[is_hit]:
+            raise BadStart(f"'{character.id}' would start where {name} is; choose another start.")
+        return pilot, Piece(opening, outlines)
 
-    def _end_early(self, errand: Errand, first: int, rest: Motion, error: Exception) -> None:
-        errand.error, errand.chunks = error, None
-        self._play(errand, first, rest).seat = seating.seat_in(rest)
+    def _admit(self, character: Character, pilot: Pilot, piece: Piece, first: int) -> None:
+        pilot.skip(first + len(piece.motion))
+        person = self.cast.enter(character.id, pilot, first, piece)
+        person.yields, person.speed = character.yields, character.speed
+        person.routine = Routine(character, self.seed, first)
+        self.cast.play(person, first, piece)
 
-    def _play(self, errand: Errand, first: int, motion: Motion) -> Person:
-        person = self.people.get(errand.human_id)
-        number = person.timeline.revision + 1 if person else 1
-        revision = Revision(errand.human_id, number, first, motion, errand.chunks is None)
-        if person is None:
-            person = self.people[errand.human_id] = Person(Timeline(revision), errand)
-        person.errand = errand
-        person.timeline.apply(revision)
-        person.timeline.forget(self.clock.now() - HISTORY)
-        errand.revisions.append(revision)
-        errand.end = first + len(motion)
-        self._announce(revision, person.timeline)
-        return person
+    def _dismiss(self, human_id: str) -> None:
+        errand = self.cast.require(human_id).errand
+        if errand:
+            errand.give_way(math.ceil(self.clock.now()), Cancelled(f"'{human_id}' was removed."))
+        del self.people[human_id]
+        self._marshal.twists.pop(human_id, None)
 
+    def _restate(self, frame: int) -> None:
+        for human_id, person in self.people.items():
+            person.timeline.revision = self.cast.number(human_id)
+            self._publish(person.timeline.rest(human_id, frame), person.timeline)
 
-def _make(errand: Errand, whole: bool) -> Job[Motion]:
-    """Make enough of an errand's frames to start playing, or all of them."""
-    assert errand.chunks is not None
-    chunks = []
-    for chunk in errand.chunks:
-        chunks.append(chunk)
-        if not whole and sum(map(len, chunks)) >= _HEAD_START:
-            break
-        yield
-    else:
-        errand.chunks = None
-    return Motion.join(chunks)
+    def _publish(self, revision: Revision, timeline: Timeline) -> None:
+        if self.paused:  # followers keep to their own clock, so they are given one pose to hold
+            stop = int(self.clock.stop)
+            revision = Revision(
+                revision.human_id, revision.number, stop, timeline.frames(stop, stop + 1)
+            )
+            timeline = Timeline(revision)
+        self._announce(revision, timeline)
