@@ -62,8 +62,8 @@ class Request(options.SceneFlags):
         import numpy as np
 
         from motion_synth_ros.goals.keypoints import load_keypoints
+        from motion_synth_ros.language.grammar.tokens import check_text
         from motion_synth_ros.language.step_files import load_steps
-        from motion_synth_ros.language.tokens import check_text
         from motion_synth_ros.motion.motion import Motion
 
         if sum(map(bool, (self.text, self.steps, self.keypoints))) != 1:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import reduce
 
 from motion_synth_ros.errors import BadRequest
-from motion_synth_ros.language.phrases import read_phrase
+from motion_synth_ros.language.grammar.phrases import read_phrase
 from motion_synth_ros.language.steps import Hand, Step
 from motion_synth_ros.language.things import same
 

@@ -12,12 +12,13 @@ from motion_synth_ros.arrays import Array
 from motion_synth_ros.errors import BadRequest, UnknownObject
 from motion_synth_ros.goals.hands import with_hands
 from motion_synth_ros.goals.request import Request
-from motion_synth_ros.language import layout, rooms
-from motion_synth_ros.language.layout import View
-from motion_synth_ros.language.objects import Search
+from motion_synth_ros.language import rooms
+from motion_synth_ros.language.deeds.story import Setting
+from motion_synth_ros.language.objects import layout
+from motion_synth_ros.language.objects.layout import View
+from motion_synth_ros.language.objects.search import Search
 from motion_synth_ros.language.parser import Reading, understand
 from motion_synth_ros.language.steps import Step, check_length, check_step
-from motion_synth_ros.language.story import Setting
 from motion_synth_ros.language.telling import tell
 from motion_synth_ros.motion.frames import YAW, rotations
 from motion_synth_ros.scene.labels import is_furniture, words

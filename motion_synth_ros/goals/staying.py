@@ -14,8 +14,8 @@ from motion_synth_ros.goals.goal import Goal, Option, held
 from motion_synth_ros.goals.poser import NoPose, Poser, Station
 from motion_synth_ros.goals.rising import at_ease, standing_place, way_up
 from motion_synth_ros.goals.support import posture, soft_objects
-from motion_synth_ros.language.layout import View
-from motion_synth_ros.language.relations import remoteness
+from motion_synth_ros.language.objects.layout import View
+from motion_synth_ros.language.objects.relations import remoteness
 from motion_synth_ros.language.steps import FLOOR, Step
 from motion_synth_ros.motion.anchor import Anchor, Passage
 from motion_synth_ros.motion.frames import YAW

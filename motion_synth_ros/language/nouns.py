@@ -97,10 +97,13 @@ SEATS = ("chair", "sofa", "stool", "bench", "ottoman", "seat", "bean bag")
 BERTHS = ("bed", "sofa")  # in order of preference
 TABLES = ("table", "desk", "counter")  # that one sits at
 SURFACES = (*TABLES, "nightstand", "dresser", "tv stand", "shelf", "cabinet")  # that things lie on
+APPLIANCES = ("refrigerator", "microwave", "oven", "stove", "dishwasher", "washing machine", "sink")
 WITH_DOORS = (
     *("refrigerator", "microwave", "oven", "dishwasher", "washing machine", "dryer"),
     *("cabinet", "wardrobe", "safe", "shower", "pantry"),
 )
+
+MACHINES = APPLIANCES + WITH_DOORS
 
 _PLURALS = (
     (r"lves$", "lf"),

@@ -34,6 +34,9 @@ _ROOMS = {
     "dining room, dining area, dining hall": Room(
         listed("dining table"), listed("dining table"), is_corner=True
     ),
+    "entrance hall, entry hall, entryway, foyer": Room(
+        listed("shoe rack, coat rack, door"), listed("shoe rack, table, shelf"), is_corner=True
+    ),
     "laundry room, utility room, laundry area": Room(
         listed("washing machine, dryer"), listed("washing machine, shelf"), is_corner=True
     ),
@@ -47,3 +50,8 @@ def room(name: str) -> Room | None:
     """The room of this name: "kitchen", "the kitchen area"."""
     short = name.removesuffix(" area").removesuffix(" room")
     return _BY_NAME.get(spelling(name)) or _BY_NAME.get(spelling(short))
+
+
+def name_of(room: Room) -> str:
+    """The first name of a room."""
+    return next(listed(names)[0] for names, each in _ROOMS.items() if each is room)

@@ -51,7 +51,7 @@ _LOOSE = {
     "laundry basket, wardrobe, dresser, washing machine, bed": """clothes, clothing, laundry, shirt,
         pants, trousers, jeans, dress, skirt, sock, jacket, coat, sweater, pajamas, pyjamas, hanger,
         underwear""",
-    "washing machine": "laundry detergent, laundry soap, washing powder, softener, bleach",
+    "washing machine": "laundry basket, hamper, laundry detergent, laundry soap, washing powder, softener, bleach",
 }
 # Parts of furniture, what stands on it for good, and what is only on a screen.
 _FIXED = {
@@ -76,10 +76,30 @@ _FIXED = {
 }
 # Parts of whatever was named last.
 PARTS = listed(
-    "button, lid, handle, knob, dial, lever, power, start, cycle, timer, setting, machine, play, enter"
+    "button, lid, handle, knob, dial, lever, power, start, cycle, timer, setting, machine, play, enter, chain"
 )
 BODY = listed("hand, arm, finger, face, teeth, tooth, mouth, hair, eye, body, head, ear, leg, you")
 WORN_ON_HEAD = listed("headphone, headset, earphone, earbud, glasses, sunglasses, hat, cap")
+_NOT_IN_NAMES = frozenset(
+    [
+        "the",
+        "a",
+        "an",
+        "your",
+        "it",
+        "them",
+        "i",
+        "you",
+        "to",
+        "and",
+        "is",
+        "are",
+        "will",
+        "then",
+        "from",
+        "with",
+    ]
+)
 _REMOTE = {"remote", "control", "controller", "clicker"}
 
 
@@ -108,6 +128,8 @@ def is_known(name: str) -> bool:
 def thing(name: str) -> Thing | None:
     """What is known of a name, by its longest known ending: a "wine bottle" is a bottle."""
     words = name.split()
+    if _NOT_IN_NAMES & set(words):
+        return None
     for ending in (" ".join(words[first:]) for first in range(len(words))):
         if is_known(ending) or nouns.is_known(ending):
             return _THINGS.get(spelling(ending))

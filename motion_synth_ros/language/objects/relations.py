@@ -7,8 +7,9 @@ import numpy as np
 
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.body.rotations import turn
-from motion_synth_ros.language import layout, names, rooms
-from motion_synth_ros.language.layout import View
+from motion_synth_ros.language import rooms
+from motion_synth_ros.language.objects import layout, names
+from motion_synth_ros.language.objects.layout import View
 from motion_synth_ros.scene.objects import SceneObject
 from motion_synth_ros.scene.scene import Scene
 

@@ -2,24 +2,18 @@
 
 import re
 from collections.abc import Collection, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from motion_synth_ros.language import (
-    lexicon,
-    manner,
-    nouns,
-    phrases,
-    qualities,
-    rooms,
-    things,
-    ways,
-)
-from motion_synth_ros.language.tokens import COMMA, STOP, Token
+from motion_synth_ros.language import nouns, rooms, things
+from motion_synth_ros.language.grammar import lexicon, manner, phrases, qualities, ways
+from motion_synth_ros.language.grammar.prepositions import RELATION
+from motion_synth_ros.language.grammar.tokens import COMMA, STOP, Token
 
 if TYPE_CHECKING:
     from spellchecker import SpellChecker
 
+_LONGEST = 30  # letters of a word worth mending
 _LONG = 7  # letters from which a word may have two errors
 # Words of English that, in a request to a person indoors, are all but always slips.
 _SLIPS = {"coach": "couch", "dinning": "dining", "frig": "fridge"}
@@ -33,14 +27,18 @@ def mend(tokens: Sequence[Token], labels: Collection[str]) -> tuple[list[Token],
     notes = {}
     for token in tokens:
         word, meant = token.word, token.word
-        is_known = word in _vocabulary() or word in labels or phrases.is_noun(word)
-        if word.isalpha() and len(word) > 2 and not is_known and not lexicon.verb_of(word):
+        if word.isalpha() and 2 < len(word) < _LONGEST and word not in labels and not is_ours(word):
             is_first = not mended or mended[-1].word in _BEFORE_VERBS
             meant = _SLIPS.get(word) or _meant(word, is_first, frozenset(labels))
         if meant != word:
             notes[word] = f"Read '{word}' as '{meant}'."
         mended += [token._replace(word=each) for each in meant.split()]
     return mended, list(notes.values())
+
+
+def is_ours(word: str) -> bool:
+    """Whether a word is in our tables and patterns, in some form."""
+    return word in _vocabulary() or phrases.is_noun(word) or lexicon.verb_of(word) is not None
 
 
 def closest(word: str, among: Collection[str]) -> list[str]:
@@ -53,6 +51,7 @@ def closest(word: str, among: Collection[str]) -> list[str]:
     return [each for each, slips, _ in found if slips == found[0][1]]
 
 
+@lru_cache(1024)
 def _meant(word: str, is_first: bool, labels: frozenset[str]) -> str:
     known, names = _vocabulary() | labels, _NOUNS | labels
     plurals = {f"{name}s" for name in names if len(name) > 3}
@@ -75,7 +74,7 @@ def _meant(word: str, is_first: bool, labels: frozenset[str]) -> str:
 def _vocabulary() -> frozenset[str]:
     """Every word in the tables and patterns."""
     forms = [f"{form.verbs} {form.rest}" for form in lexicon.FORMS]
-    patterns = [*forms, lexicon.WORDS, manner.WORDS, phrases.RELATION, ways.WORDS]
+    patterns = [*forms, lexicon.WORDS, manner.WORDS, RELATION, ways.WORDS]
     spelled = re.findall(r"[a-z]{2,}", re.sub(r"\\.|\(\?P<\w+>", " ", " ".join(patterns)))
     joining = ["and", "then", "after", "before", "until", "while", "when"]
     return frozenset([*spelled, *joining, *_NOUNS, *qualities.ALL])

@@ -7,12 +7,14 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from motion_synth_ros.errors import UnknownObject
-from motion_synth_ros.language import nouns, qualities, rooms, things
-from motion_synth_ros.language.phrases import Phrase, is_noun
-from motion_synth_ros.language.spelling import closest
+from motion_synth_ros.language import nouns, rooms, things
+from motion_synth_ros.language.grammar import qualities
+from motion_synth_ros.language.grammar.phrases import Phrase, is_noun
+from motion_synth_ros.language.grammar.spelling import closest
 from motion_synth_ros.scene.labels import UNLABELLED, words
 
 Labels = tuple[str, ...]  # one for each object of a scene
+ANY = {"sit": "seat", "lie": "berth"}  # what is looked for when no object is named
 _MOST_LISTED = 60  # names in a refusal
 # Words for any of several kinds: the first group of them that the scene has any of.
 _GENERAL: dict[str, list[Sequence[str]]] = {
@@ -82,6 +84,11 @@ def mark_labels(mark: str, labels: frozenset[str]) -> frozenset[str]:
 def aliases(label: str) -> list[str]:
     """The plain names in a label. ADE20K has several in one: "sofa, couch, lounge"."""
     return [words(part) for part in re.split("[,;]", label) if part.strip()][:2] or [label]
+
+
+def words_of(labels: Labels) -> set[str]:
+    """Every word in the plain names of some labels."""
+    return {word for label in set(labels) for name in aliases(label) for word in name.split()}
 
 
 def missing(phrase: Phrase, clause: str, labels: Labels) -> UnknownObject:

@@ -4,13 +4,14 @@ import re
 from dataclasses import dataclass, field, replace
 
 from motion_synth_ros.errors import UnknownObject
-from motion_synth_ros.language import layout, names, nouns, qualities, relations, rooms, selection
-from motion_synth_ros.language.layout import View
-from motion_synth_ros.language.phrases import YOU, Phrase, Relation, read_phrase
-from motion_synth_ros.language.relations import Objects
+from motion_synth_ros.language import nouns, rooms
+from motion_synth_ros.language.grammar import qualities
+from motion_synth_ros.language.grammar.phrases import YOU, Phrase, Relation, read_phrase
+from motion_synth_ros.language.grammar.tokens import words as plain
+from motion_synth_ros.language.objects import layout, names, relations, selection
+from motion_synth_ros.language.objects.layout import View
+from motion_synth_ros.language.objects.relations import Objects
 from motion_synth_ros.language.steps import FLOOR, Step
-from motion_synth_ros.language.tokens import words as plain
-from motion_synth_ros.language.whereabouts import is_small, is_spot
 from motion_synth_ros.scene.labels import words
 from motion_synth_ros.scene.objects import SceneObject
 from motion_synth_ros.scene.scene import Scene
@@ -46,11 +47,10 @@ class Search:
         elif plain(step.target) != step.target and step.target in self._labels:
             found = [obj for obj in objects if obj.label == step.target]  # "SofaC_01_001"
         else:
-            phrase = read_phrase(
-                plain(step.target) or ("seat" if step.action == "sit" else "berth")
-            )
+            phrase = read_phrase(plain(step.target) or names.ANY[step.action])
             # After "sit at the table" the earlier object is a chair, which "it" does not mean.
             is_same = same and same.label in names.match(phrase, self._labels).labels
+            is_same = is_same or phrase.text in names.ANY.values()
             found = [same] if same and is_same else self.find(phrase)
         return self._seats_at(found) if step.relation == "at" else found
 
@@ -147,7 +147,7 @@ class Search:
         if not landmark.name or landmark.name == YOU or rooms.room(landmark.name):
             return None
         is_there = names.match(landmark, self._labels).labels
-        if not is_there and (is_small(landmark) or is_spot(landmark)):
+        if not is_there and (landmark.is_small or landmark.is_spot):
             return None
         return self.find(landmark)
 
@@ -168,10 +168,8 @@ class Search:
             if inside is None and relation.words.startswith("in "):
                 raise names.missing(landmark, self.clause, self._labels)
             found = found if inside is None else inside
-        if room or landmark.name == "room" or is_spot(landmark):
-            return selection.placed(
-                scene, found, landmark.part or landmark.name * is_spot(landmark)
-            )
+        if room or landmark.name == "room" or landmark.is_spot:
+            return selection.placed(scene, found, landmark.part or landmark.name * landmark.is_spot)
         if marks is None:
             return None
         if kind == "between":

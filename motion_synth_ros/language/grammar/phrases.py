@@ -5,81 +5,20 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from motion_synth_ros.language import nouns, qualities, rooms, things
-from motion_synth_ros.language.manner import COUNTS
-from motion_synth_ros.language.tokens import NUMBER
+from motion_synth_ros.language import nouns, rooms, things
+from motion_synth_ros.language.grammar import qualities
+from motion_synth_ros.language.grammar.manner import COUNTS
+from motion_synth_ros.language.grammar.prepositions import NEXT_RELATION, plainly
+from motion_synth_ros.language.grammar.tokens import NUMBER
 
 PRONOUNS = ("it", "there", "that", "them", "this", "these", "those", "him", "your", "here")
 YOU = "you"
-_SIDE = (
-    r"(?:(?:on|to|at|off to|towards?|from) )?(?:the |your |you )?(?:far |immediate )?"
-    "{}(?: hand)?(?: side)?"
+_SPOTS = nouns.listed(
+    "corner, middle, center, centre, edge, side, end, back, front, top, bottom, place, spot, left, "
+    "right, room, row, area, way, space, position"
 )
-_TO_THE = r"(?:(?:on|to|at) the (?:far )?|(?<!the )){}(?: hand)?(?: side)? (?:of|from)"
-# The first that fits is taken.
-_RELATIONS = {
-    "left": _TO_THE.format("left"),
-    "right": _TO_THE.format("right"),
-    "nearest": "(?:closest|nearest|closer|nearer)(?: to)?(?= (?:the|you|your|it))|closest to|nearest to",
-    "farthest": "(?:farthest|furthest|farther|further|far)(?: away)? from|away from",
-    "behind": "behind|in back of|(?:on|at) the (?:other|far|opposite) side of|beyond|past",
-    "across": "across from|opposite(?: of| to| from)?(?= (?:the|you))|across",
-    "front": "in (?:the )?front of|infront of|ahead of",
-    "facing": "facing|that faces|which faces",
-    "between": "(?:from )?(?:in )?between|inbetween|among|amongst",
-    "near": "next to|close to|close by|near to|adjacent to|alongside|near|beside|besides|by|against"
-    "|along|around|at",
-    "under": "under|underneath|below|beneath",
-    "above": "above|over",
-    "from": "from (?:on top of|on|inside of|inside|in|within|off of|off|under)|from|out of|out from"
-    "|off of|off",
-    "on": "on top of|on to|onto|upon|atop|on|in to|into|inside of|inside|within|in",
-    "to": "towards?|to",
-    "with": "with|using|(?:that|which) (?:has|have|holds)|holding|containing",
-    "not": "other than|but not(?: on| in)?|not(?: on| in)?|except(?: for)?",
-    "said": "(?:that|which|where|whose|for|about|like|as)(?= )|(?:you|i)(?= (?:just|were|was|had|got|left|want|"
-    r"need|like|would|came|put|took|found|sat|are|am|have|wish|will|\w+ed)\b)",
-}
-RELATION = "|".join(_RELATIONS.values())
-_NEXT_RELATION = re.compile(
-    " (?:" + "|".join(f"(?P<{kind}>{words})" for kind, words in _RELATIONS.items()) + ")(?= )"
-)
-_ENDS = rf"(?= (?:{RELATION})\b|$)"
-_REWRITTEN = [
-    (re.compile(pattern), plain)
-    for pattern, plain in [
-        (r" where ((?:the|an?|your) .+?) (?:is|are|sits?)(?: located| sitting)?$", r" with \1"),
-        (
-            rf" (?:that|which) (?:is|are|was|were|sits?|stands?)(?= \w+ing| (?:{RELATION}|right)\b)",
-            "",
-        ),
-        (
-            rf" (?:located|sitting|lying|laying|standing|resting|hanging|placed|leaning|still){_ENDS}",
-            "",
-        ),
-        (
-            r" (?:directly|just|immediately|slightly|right|straight|up)(?= (?:in front|next|by|behind|"
-            r"beside|across|to the (?:left|right)|ahead|above|below|under|against|on|near)\b)",
-            "",
-        ),
-        (
-            r"( (?:with|has|have) .+?) (?:on top of it|on top|(?:on|in|inside(?: of)?|above|under|over) (?:it|them)"
-            rf"|inside){_ENDS}",
-            r"\1",
-        ),
-        (rf" (?=on|to|at|off|from){_SIDE.format('(left|right)')}{_ENDS}", r" to the \1 of you"),
-        (rf" (?:ahead|in front){_ENDS}", " in front of you"),
-        (r"\b\w+ (shelf|drawer) (?:down |up )?from the (?:top|bottom)", r"middle \1"),
-        (r"^(?=(?:but|not|except|other than) )", "somewhere "),
-        (r"^(somewhere|anywhere) but (?:not )?(?:on |in )?", r"\1 other than "),
-        (r" behind$", " behind you"),
-        (
-            r" (?:across|(?:on|at) the (?:other|far|opposite) (?:side|end) of) the room\b",
-            " across from you",
-        ),
-        (r"^(?:the )?light (?:of|from) ", ""),
-    ]
-]
+
+
 _POINT = re.compile(
     rf"(?:the )?(?:(?:point|position|coordinates?|location) )?(?:x )?({NUMBER}) (?:y )?({NUMBER})"
 )
@@ -94,7 +33,10 @@ _PART = (
 )
 _PART_OF = re.compile(rf"((?:\w+ ){{0,4}}?(?:{_PART})s?) of (.+)")
 _OF_PART = re.compile(rf"(.+?) ((?:(?:{_PART}) )*(?:{_PART})s?)")
-_LEVEL = re.compile(r"((?:\w+ ){1,3}(?:shelf|drawer|rack)) (?:in|on|inside|under) (.+)")
+_LEVELS = "top|upper|high|bottom|low|middle"
+_LEVEL = re.compile(
+    rf"((?:\w+ )?(?:{_LEVELS})\w* (?:\w+ )?(?:shelf|drawer|rack)) (?:in|on|inside|under) (.+)"
+)
 _MEASURE = re.compile(
     r"(?:\w+ )*?(?:piece|slice|pair|head|bunch|set|bar|roll|loaf|couple|bit|stack|pile|lot|rest"
     r"|amount|load|few|drop|sip|bite|chunk|kind)s? of (?:the |your )?"
@@ -105,7 +47,7 @@ _HIGH, _LOW = re.compile(r"\b(?:top|upper|high)"), re.compile(r"\b(?:bottom|low)
 class Relation(NamedTuple):
     """How something lies to a landmark."""
 
-    kind: str  # a key of _RELATIONS
+    kind: str  # a key of `prepositions.KINDS`
     words: str  # as said, with the landmark's own name
     landmark: "Phrase"  # with the relations that follow
 
@@ -133,6 +75,27 @@ class Phrase:
     def is_pronoun(self) -> bool:
         """Whether it stands for something that was named before."""
         return self.name in PRONOUNS
+
+    @property
+    def is_furniture(self) -> bool:
+        """Whether its name ends in that of furniture or of a part of a building."""
+        words = self.name.split()
+        return any(nouns.is_known(" ".join(words[first:])) for first in range(len(words)))
+
+    @property
+    def is_small(self) -> bool:
+        """Whether it names a known small thing, or a part of the body or of something else."""
+        is_part = things.is_one_of(self.name, things.PARTS + things.BODY) and not self.is_furniture
+        return is_part or things.thing(self.name) is not None
+
+    @property
+    def is_spot(self) -> bool:
+        """Whether it names only a part of something unnamed: "the middle", "the left corner"."""
+        return things.is_one_of(self.name, _SPOTS) and not is_noun(self.name)
+
+    def landmark(self, *kinds: str) -> "Phrase":
+        """That of the first relation of some kinds, or an empty phrase."""
+        return next((r.landmark for r in self.relations if r.kind in kinds), Phrase(""))
 
     @property
     def is_plain(self) -> bool:
@@ -173,14 +136,11 @@ def read_phrase(words: str) -> Phrase:
     words = words.strip()
     if point := _POINT.fullmatch(words):
         return Phrase(words, point=(float(point[1]), float(point[2])))
-    for pattern, plain in _REWRITTEN:
-        words = pattern.sub(plain, words)
-    if (level := _LEVEL.fullmatch(words)) and not _NEXT_RELATION.search(level[1]):
-        if re.search(r"\b(?:top|upper|high|bottom|low|middle)", level[1]) and not rooms.room(
-            read_phrase(level[2]).name
-        ):
-            words = f"{level[1]} of {level[2]}"
-    found = next((f for f in _NEXT_RELATION.finditer(words) if not _is_in_name(words, f)), None)
+    words = plainly(words)
+    level = _LEVEL.fullmatch(words)
+    if level and not NEXT_RELATION.search(level[1]) and not rooms.room(without_article(level[2])):
+        words = f"{level[1]} of {level[2]}"  # "the top drawer in the desk"
+    found = next((f for f in NEXT_RELATION.finditer(words) if not _is_in_name(words, f)), None)
     if found is None:
         return _read_name(words)
     kind, rest = str(found.lastgroup), words[found.end() + 1 :]
@@ -228,9 +188,7 @@ def _read_core(said: str, core: str) -> Phrase:
             break
         count += 1
     phrase = Phrase(said, " ".join(words[count:]), tuple(words[:count]), number)
-    level = [
-        word for word in phrase.adjectives if re.match("top|upper|high|bottom|low|middle", word)
-    ]
+    level = [word for word in phrase.adjectives if re.match(_LEVELS, word)]
     if level and nouns.spelling(phrase.name) in ("shelf", "drawer"):
         rest = tuple(word for word in phrase.adjectives if word not in level)
         return replace(phrase, adjectives=rest, part=f"{level[0]} {phrase.name}")

@@ -5,9 +5,11 @@ import re
 import numpy as np
 
 from motion_synth_ros.body.rotations import turn
-from motion_synth_ros.language import layout, nouns, qualities
-from motion_synth_ros.language.layout import View
-from motion_synth_ros.language.relations import Objects, best, remoteness
+from motion_synth_ros.language import nouns
+from motion_synth_ros.language.grammar import qualities
+from motion_synth_ros.language.objects import layout
+from motion_synth_ros.language.objects.layout import View
+from motion_synth_ros.language.objects.relations import Objects, best, remoteness
 from motion_synth_ros.scene.objects import SceneObject
 from motion_synth_ros.scene.scene import Scene
 

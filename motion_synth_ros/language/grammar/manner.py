@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from motion_synth_ros.language.tokens import NUMBER
+from motion_synth_ros.language.grammar.tokens import NUMBER
 
 SLOW, USUAL, QUICK = range(3)  # a pace: an index into `Form.paces`
 

@@ -4,15 +4,18 @@ import math
 import re
 from typing import Any, NamedTuple
 
-from motion_synth_ros.language.phrases import RELATION, is_noun, read_phrase
+from motion_synth_ros.language.grammar.phrases import is_noun, read_phrase
+from motion_synth_ros.language.grammar.prepositions import RELATION
 
 PACE, SHUFFLE = 0.65, 0.4  # metres of a step forwards, and of one sideways or backwards
-_ON_A_WAY, ACROSS = 1.5, 5.0  # metres at most, of "walk forward" and of "cross the room"
+ON_A_WAY, ACROSS = 1.5, 5.0  # metres at most, of "walk forward" and of "cross the room"
 _TO = (
     "to the front of|in to|into|on to|onto|to|towards?|until|till|for|next to|close to|near to|near"
     "|beside|in front of|inside of|inside|in|at|by(?!.* to )"
 )
-_VIA = "past|through|thru|between|in between|by|along|alongside|a?round|behind|across|away from|from|out of"
+_VIA = (
+    "past|through|thru|between|in between|by|along|alongside|a?round|behind|across|away from|from"
+)
 _SIDE = r"(?:(?:to|towards?|on) )?(?:the |your |you )?(?:far )?(left|right)(?: hand)?(?: side)?"
 _DIRECTIONS = {
     "side": rf"{_SIDE}(?= (?:{RELATION}|a?round|{_VIA}|until|turn|straight|forward)\b|$)",
@@ -21,7 +24,8 @@ _DIRECTIONS = {
     "middle": r"(?:to|into|towards?) the (?:middle|center|centre)(?: of the room|$)",
     "ahead": "straight ahead|straight|forwards?|ahead|onwards?|in front of you",
     "back": "backwards?|back",
-    "round": "a?round(?= (?:to|and|towards?|left|right|in|on|at|so|until|again)\\b|$)|about|u|behind you|the other way",
+    "round": "a?round(?= (?:to|and|towards?|left|right|in|on|at|so|until|again)\\b|$)"
+    "|about|u|180|behind you|(?:in )?the (?:other|opposite) (?:way|direction)",
     "clockwise": "((?:counter|anti) ?)?clockwise",
     "": "to(?= over to| up to)|over|up|on(?! to)|down|directly|further|farther|closer|more|off|way|turn|sharply|diagonally"
     "|your body|you|of you|and|just",
@@ -96,14 +100,14 @@ def read_turn(verb: str, way: str, manner: dict[str, Any]) -> list[Move] | None:
     if away := re.fullmatch(r" (?:away )?from (.+)", way):
         return moves or [Move("turn", away[1]), Move("turn", "", {"angle": math.pi})]
     if to := re.fullmatch(r" (?:(to face|facing|to|towards?)|into) (.+)", way):
-        moves.append(Move("turn" if to[1] else "go", to[2]))
+        moves.append(Move("turn" if to[1] and verb not in ("veer", "bear") else "go", to[2]))
     elif way and verb == "face":
         moves.append(Move("turn", way))
     elif way:
         return None
     if {"paces", "metres"} & set(manner):
         moves += _without_aim("go", {}, manner, False) or []
-    return moves or [Move("veer")]
+    return moves or [Move("lead")]
 
 
 def _directions(way: str) -> tuple[dict[str, str], str]:
@@ -117,12 +121,8 @@ def _directions(way: str) -> tuple[dict[str, str], str]:
 
 
 def _by_way_of(word: str, landmark: str, is_last: bool) -> Move:
-    if word.endswith("from") or word == "out of":
-        return (
-            Move("door" if word == "out of" else "away", landmark)
-            if is_last
-            else Move("route", landmark)
-        )
+    if word.endswith("from"):
+        return Move("away", landmark) if is_last else Move("route", landmark)
     if is_last and "between" in word:
         return Move("go", landmark.replace(" and ", " near ", 1))
     if is_last:
@@ -145,10 +145,10 @@ def _without_aim(
         elif is_back and not side:
             return [Move("back")]
         elif not said.keys() - {"idle", "round"} and (said or verb not in ("walk", "continue")):
-            return None if "round" in said else [Move("veer")]
+            return None if "round" in said else [Move("lead")]
         else:
             turn = read_turn("turn", f" {side}", {}) if side else []
-            far = ACROSS if "across" in said else _ON_A_WAY
+            far = ACROSS if "across" in said else ON_A_WAY
             return [*(turn or []), Move("go", "", {"offset": (far, 0.0), "relation": "within"})]
     ahead, left = (0, 1 if side == "left" else -1) if side else (-1 if is_back else 1, 0)
     if metres is not None or ahead > 0:

@@ -1,0 +1,145 @@
+"""Taking things, carrying them and putting them down."""
+
+from dataclasses import replace
+
+from motion_synth_ros.errors import UnknownObject, UnknownVerb
+from motion_synth_ros.language import nouns, rooms, things
+from motion_synth_ros.language.deeds.going import go
+from motion_synth_ros.language.deeds.story import Place, Story, name_at
+from motion_synth_ros.language.deeds.touching import reach, touch, use
+from motion_synth_ros.language.deeds.whereabouts import (
+    any_surface,
+    first_of,
+    holds_things,
+    locate,
+    place_for,
+    said_place,
+)
+from motion_synth_ros.language.grammar.drafts import Draft
+from motion_synth_ros.language.grammar.phrases import YOU, Phrase, read_phrase
+from motion_synth_ros.language.steps import FLOOR
+
+_POURING = ("pour", "apply", "squeeze", "squirt", "spread")
+
+
+def take(story: Story, draft: Draft) -> None:
+    """Pick a thing up. To "grab" furniture, or to take what is fixed, is only to touch it."""
+    phrase, clause = story.meant(draft.phrase), draft.clause
+    source = said_place(story, phrase, clause, ("on", "from"))
+    if not source and story.holds(phrase.name) and phrase.is_plain:
+        story.it = phrase.name
+        story.note(f"'{phrase.said}' is in hand already.")
+        return
+    is_unknown = not (phrase.is_small or phrase.is_furniture or story.has(phrase))
+    place = source or (said_place(story, phrase, clause) if is_unknown else {})
+    thing = things.thing(phrase.name)
+    is_whole = draft.deed != "grab" and not phrase.is_small and not phrase.part
+    is_loose = not thing.is_fixed if thing else is_whole or is_unknown
+    is_carried = bool(source) or draft.fields.get("carry", is_loose)
+    place = place or locate(story, phrase, clause)
+    reach(story, draft.less("carry"), phrase, place, carry=is_carried)
+    story.held += tuple(each.name for each in (*phrase.others, phrase) if is_carried)
+
+
+def put(story: Story, draft: Draft) -> None:
+    """Put a thing down. It need not have been picked up."""
+    phrase = _fetched(story, draft)
+    if things.is_one_of(phrase.name, things.BODY):
+        raise UnknownVerb(f"Cannot do '{draft.clause}'; say it like 'put the cup on the table'.")
+    is_put = phrase.is_small or phrase.relations or story.holds(phrase.name)
+    if phrase.is_furniture and not is_put:
+        return touch(story, draft)  # "put the chair back"
+    onto = story.meant(phrase.landmark("on", "to"))
+    place = said_place(story, phrase, draft.clause)
+    is_in_hand = story.holds(onto.name) or things.is_one_of(onto.name, things.BODY)
+    if not place and (is_in_hand or (onto.is_small and draft.verb in _POURING)):
+        return use(story, draft.of(phrase))  # toothpaste on the toothbrush
+    if not place:
+        place = (
+            locate(story, onto, draft.clause) if onto.is_small else _somewhere(story, draft, phrase)
+        )
+    reach(story, draft, phrase, place, release=True)
+    gone = {story.holds(each.name) for each in (phrase, *phrase.others)} - {None}
+    if draft.phrase.name == "them":
+        story.held = ()
+    elif phrase.is_pronoun or (not gone and story.held[-1:] == ("",)):
+        story.held = story.held[:-1]
+    story.held = tuple(name for name in story.held if name not in gone)
+    return None
+
+
+def carry(story: Story, draft: Draft) -> None:
+    """Go somewhere with a thing, or move it there, having fetched it if its place is known."""
+    kinds = ("to", "on") if draft.deed == "move" else ("to",)
+
+    def goal_of(phrase: Phrase) -> int | None:
+        goals = (r.kind in kinds or r.words.startswith("into") for r in phrase.relations)
+        is_to_you = (r.landmark.name == YOU for r in phrase.relations)
+        return next((k for k, (a, b) in enumerate(zip(goals, is_to_you)) if a and not b), None)
+
+    if goal_of(draft.phrase) is None:
+        return take(story, draft)  # "take the pen to the left of the cup"
+    phrase = _fetched(story, draft)
+    goal, bare = goal_of(phrase) or 0, replace(phrase, relations=())
+    if not phrase.is_pronoun and story.holds(phrase.name) is None and story.held[-1:] != ("",):
+        if story.whereabouts(phrase.name) or (story.setting.labels and story.has(phrase)):
+            take(story, draft.of(bare))
+        elif phrase.is_small:
+            story.note(f"'{phrase.said}' is taken to be in hand.")
+            story.held += (phrase.name,)
+        else:
+            raise UnknownObject(
+                f"No '{phrase.name}' is in hand for '{draft.clause}'; say where to take it from."
+            )
+    story.pass_over(phrase.relations[:goal])
+    landmark = phrase.relations[goal].landmark
+    if draft.deed == "move" and not rooms.room(landmark.name):
+        return put(story, draft.of(replace(phrase, relations=phrase.relations[goal:])))
+    go(story, draft.of(landmark).less("hand"))
+    story.it = "" if phrase.is_pronoun else phrase.name
+    return None
+
+
+def _fetched(story: Story, draft: Draft) -> Phrase:
+    """Take the thing, if the words say from where. Return its phrase with only where it goes."""
+    phrase = story.meant(draft.phrase, in_hand=True)
+    if phrase.is_pronoun and not story.held and phrase.landmark("on").is_small:
+        return phrase.landmark("on")  # "pour in the milk"
+    if goal := _goal_after_source(phrase, is_moved=draft.deed in ("move", "carry")):
+        source = read_phrase(" ".join([phrase.name, *(r.words for r in phrase.relations[:goal])]))
+        take(story, draft.of(replace(source, said=phrase.said)).less("seconds"))
+    elif phrase.is_pronoun and not story.held:
+        raise UnknownVerb(f"Nothing is in hand for '{draft.clause}'; first take it from somewhere.")
+    return replace(phrase, relations=phrase.relations[goal:])
+
+
+def _goal_after_source(phrase: Phrase, is_moved: bool) -> int:
+    """Which relation says where a thing goes, if those before it say where it is; or else 0."""
+    kinds = [relation.kind for relation in phrase.relations]
+    if kinds[:2] == ["on", "on"]:  # "put the dishes on the table in the dishwasher"
+        first, second = (relation.landmark.name for relation in phrase.relations[:2])
+        return nouns.is_a(first, *nouns.TABLES) and nouns.is_a(second, *nouns.APPLIANCES, "bin")
+    for index, kind in enumerate(kinds):
+        before = set(kinds[:index])
+        if kind == "to" or (kind == "on" and "from" in before):
+            return index * (kinds[0] == "from" or (is_moved and bool(before & {"from", "on"})))
+    return 0
+
+
+def _somewhere(story: Story, draft: Draft, phrase: Phrase) -> Place:
+    """Where a thing goes when no furniture is named: back, or on whatever is at hand."""
+    if draft.at:
+        return place_for(story, draft.of(""))
+    if room := rooms.room(name := phrase.landmark("on", "to").name):
+        return {"target": f"{name_at(first_of(story, room.surfaces)) or 'surface'} in the {name}"}
+    if not (phrase.is_small or phrase.is_pronoun or story.holds(phrase.name)):
+        raise UnknownObject(f"No place is named in '{draft.clause}'; say what to put it on.")
+    story.pass_over(phrase.relations)
+    here, thing = story.here(), things.thing(phrase.name)
+    home = story.whereabouts(phrase.name) or first_of(story, thing.homes if thing else ())
+    if draft.deed == "return" and home:
+        return home
+    is_told = draft.clause.lower().endswith(("there", " in", "inside")) and "target" in here
+    if is_told or holds_things(here):
+        return here
+    return (any_surface(story) if draft.verb != "drop" else {}) or {"target": FLOOR}

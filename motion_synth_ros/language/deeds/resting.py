@@ -1,0 +1,87 @@
+"""Sitting, lying, getting up, and watching from a seat."""
+
+import re
+
+from motion_synth_ros.errors import UnknownObject
+from motion_synth_ros.language import nouns, rooms
+from motion_synth_ros.language.deeds.story import Place, Story, name_at
+from motion_synth_ros.language.deeds.whereabouts import place_for
+from motion_synth_ros.language.grammar.drafts import Draft
+from motion_synth_ros.language.grammar.phrases import Phrase, read_phrase
+from motion_synth_ros.language.objects import names
+
+_SAT_ON = ("toilet", "floor", "carpet", "bathtub", "shower", "wheelchair", "berth")  # besides seats
+_ONTO = re.compile(r"\b(?:on|onto|upon|atop)\b", re.IGNORECASE)
+
+
+def rest(story: Story, draft: Draft) -> None:
+    """Sit or lie."""
+    action, anything = draft.deed, names.ANY[draft.deed]
+    for phrase in story.each_of(draft.phrase):
+        is_in_room = phrase.name == "there" and rooms.room(name_at(story.here()))
+        if rooms.room(phrase.name):
+            phrase = read_phrase(f"{anything} in the {phrase.name}")
+        elif phrase.name == "somewhere else":
+            phrase = read_phrase(f"other {anything}")
+        is_bare = not (phrase.name or phrase.point or draft.at)
+        if is_bare or is_in_room or phrase.name in ("somewhere", "anywhere", "here"):
+            story.add(draft.step(action), _any_seat(story, action, phrase))
+            continue
+        place, is_small = place_for(story, draft.of(phrase)), story.meant(phrase).is_small
+        is_seat = nouns.restful(name_at(place)) or nouns.is_a(name_at(place), *_SAT_ON)
+        if is_seat and (is_small or " at " in f" {draft.clause.lower()} "):
+            story.add(draft.less("relation").step(action), place)  # "next to the cat", on the sofa
+        elif action == "sit" and not is_seat and (is_small or not _ONTO.search(draft.clause)):
+            story.add(draft.step(action, relation="at"), place)  # "sit there", at a desk
+        else:
+            story.add(draft.step(action), place)
+
+
+def stand(story: Story, draft: Draft) -> None:
+    """Get up, but not from one thing when the text has put the person on another."""
+    origin, index = read_phrase(draft.origin), story.last("sit", "lie")
+    seat = story.steps[index] if index is not None else None
+    if origin.name and not origin.is_pronoun:
+        is_known = seat is not None and seat.target and not seat.relation
+        if is_known and seat and not nouns.alike(origin.name, read_phrase(seat.target).name):
+            raise UnknownObject(
+                f"The person is not on '{origin.name}' for '{draft.clause}'; say 'stand up'."
+            )
+        if not story.has(origin):
+            raise names.missing(origin, draft.clause, story.setting.labels or ())
+    story.add(draft.step("stand"))
+
+
+def watch(story: Story, draft: Draft) -> None:
+    """Watch a screen from the last seat, or from one that faces it, or else from before it."""
+    place, before = place_for(story, draft), story.last("sit")
+    is_screen = nouns.is_a(name_at(place), "tv", "monitor") and story.setting.labels is not None
+    if is_screen and story.has(name_at(place)) and story.posture == "stand":
+        sit = draft.helper("sit", target=f"seat facing the {place['target']}")
+        if story.may_sit and before is not None and not story.steps[before].relation:
+            story.add(sit, story.place_of(before))
+        elif story.may_sit and story.setting.finds(sit):
+            story.add(sit)
+        else:
+            story.add(draft.helper("go"), place)
+    sit_up(story, draft)
+    story.add(draft.less("speed").step("look"), place)
+
+
+def sit_up(story: Story, draft: Draft) -> None:
+    """Who lies, sits up to look at something or to use it."""
+    if story.posture == "lie":
+        story.add(draft.helper("sit", relation="up"))
+
+
+def _any_seat(story: Story, action: str, phrase: Phrase) -> Place:
+    """For "sit down": the seat that one has come to, or else any that is not ruled out."""
+    shunned = [name for verb, name in story.shunned if verb == action and name]
+    here = story.here() if story.steps else {}
+    name = name_at(here)
+    is_fit = nouns.restful(name, action == "lie") or name == "berth"
+    is_fit |= action == "sit" and name == "toilet"
+    if is_fit and phrase.name in ("", "here") and not any(nouns.alike(name, n) for n in shunned):
+        return here
+    relations = [f"other than the {each}" for each in shunned] + [r.words for r in phrase.relations]
+    return {"target": " ".join([names.ANY[action], *relations])} if relations else {}

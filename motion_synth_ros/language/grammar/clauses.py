@@ -1,0 +1,128 @@
+"""Makes clauses of a text's pieces: those with no verb join their neighbours or borrow theirs."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from motion_synth_ros.language import things
+from motion_synth_ros.language.grammar import qualities
+from motion_synth_ros.language.grammar.lexicon import (
+    DETERMINERS,
+    NEGATION,
+    SUBJECT,
+    is_verb,
+    noun_length,
+    without_leads,
+)
+from motion_synth_ros.language.grammar.links import WEAK, Clause, pieces
+from motion_synth_ros.language.grammar.manner import COUNTS, take_manner
+from motion_synth_ros.language.grammar.prepositions import RELATION
+from motion_synth_ros.language.grammar.tokens import COMMA, Token
+from motion_synth_ros.language.grammar.verbs import GO, TURN
+
+_STATEMENT = re.compile(
+    r"(?!(?:which|that|where) |.* where ).*\b(?<!that )(?<!which )"
+    r"(?:is|are|am|was|were|be|rings?|feels?|seems?|comes?|starts?)\b"
+)
+_DIRECTION = re.compile(
+    r"(?:(?:to )?(?:the |your )?(?:left|right)|a?round|forward|straight|back)\b"
+    r"(?! (?:of|\w+ of)\b)"
+)
+_DESTINATION = re.compile("(?:over |up |back )?(?:to|towards?|into|past|through) ")
+_PLACED = re.compile(" (?:on|in|into|onto|inside|from) ")
+_GOING = f"{GO}|run|jog|hurry|stroll".split("|")
+
+
+def split(tokens: Sequence[Token]) -> list[Clause]:
+    """The clauses in the order that they were said."""
+    clauses: list[Clause] = []
+    waiting: Clause | None = None  # "in the kitchen" or "slowly", before its clause
+    for piece in pieces(tokens):
+        rest, manner = take_manner(without_leads(piece.words))
+        if not rest and not manner:
+            continue
+        last = clauses[-1] if clauses and clauses[-1].sentence == piece.sentence else None
+        if waiting is not None:
+            piece, waiting = _joined(piece, waiting), None
+        if not rest and {"again", "times"} & set(manner) and piece.link != COMMA:
+            clauses.append(replace(piece, words=f"repeat {piece.words}"))
+        elif _stands_alone(rest, piece):
+            clauses.append(piece)
+        elif clauses and (verb := _borrowed(clauses[-1], piece, rest)):
+            clauses.append(replace(piece, words=f"{verb} {piece.words}"))
+        elif last is not None and (glue := _glue(last, piece, rest)) is not None:
+            clauses[-1] = _joined(last, piece, glue)
+        elif not rest or (last is None and re.match(f"(?:{RELATION}) ", rest)):
+            waiting = piece
+        else:
+            clauses.append(piece)
+    if waiting is not None and clauses:
+        clauses[-1] = _joined(clauses[-1], waiting)
+    return clauses
+
+
+def _stands_alone(words: str, piece: Clause) -> bool:
+    """Whether words have a verb or a subject, or are otherwise no part of the clause before."""
+    if words.startswith(("not on ", "not in ", "not the ")) and piece.link in (COMMA, "but", "and"):
+        return False
+    if piece.link not in (*WEAK, "but", "or") or is_verb(words.split()):
+        return True
+    is_told = re.match(f"{SUBJECT} |with .+ in (?:your )?hands?$", piece.words)
+    return bool(words and (is_told or NEGATION.match(words) or _STATEMENT.match(words)))
+
+
+def _borrowed(last: Clause, piece: Clause, words: str) -> str:
+    """The verb of the last clause, where a piece leaves it out: "... and then to the door"."""
+    earlier = take_manner(without_leads(last.words))[0]
+    verb = earlier.partition(" ")[0]
+    if piece.link == COMMA or not is_verb(earlier.split()) or _is_open(earlier):
+        return ""
+    if not words:  # "two steps left, then three steps"
+        return "go" * bool({"paces", "metres"} & set(take_manner(piece.words)[1]))
+    if re.match(r"(?:a|another) (?:left|right)\b", words):
+        return "take"
+    if _DIRECTION.match(words) or _DESTINATION.match(words):
+        is_turning = verb in TURN.split("|")
+        if verb in _GOING or (is_turning and _DIRECTION.match(words)):
+            return verb
+        return "go" * (is_turning or " step" in last.words or words.startswith("back to "))
+    if re.match("(?:on|in|at) ", words) and verb in ("sit", "lie", "look", "point", "lean"):
+        return verb
+    if words in ("on", "off") and verb in ("turn", "switch"):
+        return f"{verb} it"
+    # "Put the milk in the fridge and the bread on the table"
+    is_gapped = verb in ("put", "place", "set", "take", "get", "grab") and " with " not in earlier
+    is_gapped &= bool(_PLACED.search(earlier) and _PLACED.search(words))
+    if _is_thing(words) and (is_gapped or piece.link == "then"):
+        return re.sub(r"^(\w+(?: (?:up|on|off|down|to|at|in)\b)*).*", r"\1", earlier)
+    return ""
+
+
+def _glue(last: Clause, piece: Clause, words: str) -> str | None:
+    """The word that joins a piece to the clause before it, if it is a part of that."""
+    if re.match(rf"$|(?:{RELATION}|right|just|directly|straight|ahead|back)\b", words):
+        return ""
+    if not (_is_thing(words) or _is_open(last.words) or words in (*things.BODY, "off", "forth")):
+        return None
+    if last.words.split()[-1] in qualities.ALL:
+        return ""  # "the small, round table"
+    return "or" if piece.link == "or" else "and"
+
+
+def _is_open(words: str) -> bool:
+    """Whether words end in a "between" that still lacks its second landmark."""
+    return bool(re.search(r"\bbetween (?!.*\b(?:and|two)\b).*[^s]$", words))
+
+
+def _is_thing(words: str) -> bool:
+    """Whether words begin as a noun phrase does, and so with no verb that we do not know."""
+    first, *rest = words.split()
+    if first in DETERMINERS or first in qualities.ALL or first in (*COUNTS, "etc"):
+        return True
+    return noun_length([first, *rest]) > 0 and not set(rest[:1]) & {*DETERMINERS, "it", "them"}
+
+
+def _joined(clause: Clause, piece: Clause, glue: str = "") -> Clause:
+    words = " ".join(filter(None, [clause.words, glue, piece.words]))
+    earlier = piece if piece.start < clause.start else clause
+    return replace(earlier, words=words, end=max(clause.end, piece.end), sentence=clause.sentence)

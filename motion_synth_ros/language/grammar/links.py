@@ -1,0 +1,145 @@
+"""Cuts a text into pieces at its links, and between verbs that have none."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from motion_synth_ros.errors import BadRequest
+from motion_synth_ros.language import things
+from motion_synth_ros.language.grammar.lexicon import is_verb, verb_of, without_leads
+from motion_synth_ros.language.grammar.phrases import is_noun
+from motion_synth_ros.language.grammar.tokens import COMMA, STOP, Token
+from motion_synth_ros.language.grammar.verbs import GO, TURN
+from motion_synth_ros.language.steps import LONGEST_CLAUSE
+from motion_synth_ros.scene.labels import nouns as group
+
+# The one word that stands for each of the words between two clauses.
+_LINKS = {
+    "and": "and|as well as|plus|followed by",
+    "then": "and then|then|after that|after which|after this|afterwards|afterward|finally|lastly",
+    "first": "but first|before that|beforehand|but before that|before this",
+    "not": "without|instead of|rather than",
+    "after": "after|once|when|as soon as|upon|while|whilst|whenever",
+    "until": "until|till|til",
+    "if": "if|unless|in case",
+    "to": "so that|in order to|so as to",
+    "because": "because|since",
+    **{word: word for word in (STOP, COMMA, "but", "or", "so", "before")},
+}
+_LINK_OF = {tuple(way.split()): link for link, ways in _LINKS.items() for way in ways.split("|")}
+WEAK = (COMMA, "and", "then", STOP)  # from the weakest; any other link outweighs them
+_NOT_LINKS = re.compile(
+    r"a (?:little |short )?while|\w+ once(?: more| again| \.|$)|\w+ upon (?:the|an?|it|your)\b"
+    r"|do so|\w+ (?:as|if|when) (?:needed|necessary|desired|required)|(?:from|as) before"
+)
+# Verbs that begin a clause even where nothing marks one, if the word before can end one.
+_RUN_ON = group(
+    "go walk sit turn pick grab put open close take reach find switch look place lie lay get move "
+    "head press push face watch wash rinse type read wait wet lather click pour enter eat add "
+    "locate scrub relax sleep drink send change going walking heading watching reading listening"
+)
+_ENDS = group("it there them left right around up down forward on off") | {*things.BODY} - {"you"}
+# A "to" after one of these belongs to it.
+_BEFORE_TO = {*f"{GO}|{TURN}".split("|")} - {"back"} | group(
+    "run get reach over up next close closest nearest straight start begin try want need have "
+    "decide ready forget"
+)
+_NO_PURPOSE = group("wait let allow fall want search")
+_OF_RELATIVES = group("want need like am was have had just would put took got found")
+
+
+@dataclass(frozen=True)
+class Clause:
+    """Words that ask for one thing, or a piece of them."""
+
+    words: str  # plainly spelled
+    start: int  # in the text
+    end: int
+    link: str  # to the clause before: a key of _LINKS
+    opens: bool  # it is the first of its sentence, or follows "and" or "then"
+    sentence: int
+
+    def __post_init__(self) -> None:
+        _check_length(self.words)
+
+    def said(self, text: str) -> str:
+        """The user's own spelling, with the quotation marks and brackets at its ends."""
+        before = re.findall(r"[\"'(\[\u2018\u201c]*\Z", text[max(self.start - 4, 0) : self.start])
+        after = re.findall(r"^[\"')\]\u2019\u201d]*", text[self.end : self.end + 4])
+        return " ".join(f"{before[0]}{text[self.start : self.end]}{after[0]}".split())
+
+
+def pieces(tokens: Sequence[Token]) -> Iterator[Clause]:
+    """The stretches of words between links."""
+    words = [token.word for token in tokens]
+    first, index, links, sentence = 0, 0, [STOP], 0
+    while index <= len(words):
+        link, length = _link_at(words, index, first) if index < len(words) else (STOP, 1)
+        if link and index > first:
+            strong = [each for each in links if each not in WEAK] or [max(links, key=WEAK.index)]
+            opens = bool({STOP, "and", "then", "but", "so"} & set(links))
+            span = tokens[first].start, tokens[index - 1].end
+            piece = Clause(" ".join(words[first:index]), *span, strong[-1], opens, sentence)
+            yield piece
+            links = [] if without_leads(piece.words) else links  # "I then sit"
+        if link:
+            links.append(link)
+            sentence += link == STOP
+            first = index + length
+        index += max(length, 1)
+
+
+def _check_length(words: str) -> str:
+    if len(words) > LONGEST_CLAUSE:
+        raise BadRequest(
+            f"The clause '{words[:40]}...' is over {LONGEST_CLAUSE} characters; shorten it."
+        )
+    return words
+
+
+def _link_at(words: list[str], index: int, first: int) -> tuple[str, int]:
+    """The link that begins at a word, if any, and how many words it has."""
+    word, ahead = words[index], words[index + 1 : index + 6]
+    for length in (3, 2, 1):
+        if link := _LINK_OF.get(tuple(words[index : index + length])):
+            starts = range(max(index - 2, 0), index)
+            idioms = (_NOT_LINKS.match(" ".join(words[k : index + 3])) for k in starts)
+            is_link = link in WEAK or not any(each and word in each[0].split() for each in idioms)
+            return (link, min(length, len(words) - index)) if is_link else ("", 0)
+    if word not in _RUN_ON and word not in ("to", "for", "by", "i"):
+        return "", 0
+    sofar = without_leads(_check_length(" ".join(words[first:index]))).split()
+    if sofar and word in ("to", "for", "by"):
+        return ("to", 1) if _is_purpose(sofar, word, ahead) else ("", 0)
+    return (COMMA, 0) if sofar and _runs_on(sofar, word, ahead) else ("", 0)
+
+
+def _is_purpose(sofar: list[str], word: str, ahead: list[str]) -> bool:
+    """Whether a word begins what the words so far are for, or how: "go to the desk to work"."""
+    if not is_verb(ahead) or not _is_clause(sofar):
+        return False
+    fits = {"to": verb_of(ahead[0]) == ahead[0], "by": ahead[0].endswith("ing"), "for": True}[word]
+    is_bound = sofar[-1] in _BEFORE_TO or sofar[0] in _NO_PURPOSE or sofar == ["go", "back"]
+    is_relative = {"i", "you", "that", "which"} & set(sofar[-3:-1])  # "that I want to read"
+    return fits and not is_bound and not is_relative
+
+
+def _runs_on(sofar: list[str], word: str, ahead: list[str]) -> bool:
+    """Whether a word begins a new clause although no punctuation says so."""
+    before = sofar[-1]
+    if word == "i":
+        is_relative = before in ("that", "which", "where", "what", "whatever", "as", "how")
+        is_relative |= is_noun(before) and bool(ahead) and ahead[0] in _OF_RELATIVES
+        return not is_relative and is_verb(without_leads(" ".join(ahead)).split())
+    is_direction = before in ("left", "right")
+    is_ended = (len(sofar) > 1 or is_direction) and (before in _ENDS or is_noun(before))
+    goes_on = bool(ahead) and (ahead[0],) not in _LINK_OF and [word, ahead[0]] != ["close", "to"]
+    if not (is_ended and goes_on and _is_clause(sofar)) or is_noun(f"{before} {word}"):
+        return False
+    is_name = is_noun(word) or word in ("open", "wet", "head", "place", "reading")
+    is_name &= is_direction or before in ("on", "off", "up") or ahead[0] == "of"
+    return is_verb([word, *ahead]) and not is_name
+
+
+def _is_clause(words: list[str]) -> bool:
+    return is_verb(words) or words[0] in ("to", "left", "right", "into", "with")

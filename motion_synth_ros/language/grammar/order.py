@@ -1,0 +1,136 @@
+"""Puts clauses in the order to do them, and tells which are asked for at all."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from itertools import groupby
+
+from motion_synth_ros.language.grammar.lexicon import NEGATION, SUBJECT, is_verb, without_leads
+from motion_synth_ros.language.grammar.links import Clause
+from motion_synth_ros.language.grammar.tokens import COMMA
+
+# After "until" or "when", these ask to go somewhere.
+_ARRIVING = re.compile(
+    r"(?:reach|hit|see|get to|come to|arrive (?:at|in)|(?:(?:are|am|is) )?(?:standing )?"
+    r"(?:at|in front of|in|inside|next to|near|by|close to)) ((?:the|an?|your) .+)"
+    r"|(the .+) is (?:(?:on|to) your \w+|in front of you|ahead)"
+)
+_WISH = re.compile(rf"{SUBJECT} (?:\w+ )?(?:want|need|would like|have to|wish|decide|like)")
+_TELLING = re.compile(
+    r"(?:see(?!(?: the)? (?:tv|television))|saw|notice|hear|think|decide|enjoy|remember|reali[sz]e"
+    r"|know|want|need|like|love|hope|dream|make sure|ensure|finish|thank)(?:s|d|ed|ing)?\b(?! to )"
+    r"|(?:(?:am|is|are|was) )?(?:feel|get|got|become)\w* (?:\w+ )?"
+    r"(?:tired|sleepy|hungry|thirsty|bored|like)"
+    r"|with .+ in (?:your )?hands?$|(?:done|finished|ready|there|etc|that is it)$"
+    r"|(?:am|is|are|was|were) (?!(?:\w+ )?\w+ing\b)"
+    r"|(?:there|it|this|that|the|your|an?)\b.*?\b"
+    r"(?:is|are|was|were|be|has|rings?|comes?|starts?|turns|opens|loads|boots)\b"
+)
+_OF_A_DOER = re.compile(rf"{SUBJECT} (?!are|am|is|have|finish)|(?:{SUBJECT} \w+ )?\w+ing\b")
+_AIMLESS = re.compile(r"(?:walk|go|move|continue|head|keep \w+|turn)(?: straight| forward| ahead)*")
+
+
+class Mood(Enum):
+    """How a clause is meant."""
+
+    DO = auto()
+    OR = auto()  # to be done if the one before cannot be
+    AIM = auto()  # what the one before is for: done too, if it can be
+    NOT = auto()
+    IF = auto()  # it is, or hangs on, a condition
+    REMARK = auto()  # it tells how things are
+
+
+@dataclass(frozen=True)
+class Order:
+    """A clause with its verb in the plain form, and nothing before that."""
+
+    words: str
+    said: str
+    mood: Mood = Mood.DO
+    ahead_of: str = ""  # the words of a clause that was said before this one but is done after it
+
+
+def in_order(clauses: Sequence[Clause], text: str) -> list[Order]:
+    """What each clause asks for, in the order to do it."""
+    orders: list[Order] = []
+    for _, group in groupby(clauses, lambda clause: clause.sentence):
+        sentence = list(group)
+        is_conditional = any(clause.link == "if" for clause in sentence)
+        later: list[Order] = []
+        for clause, following in zip(sentence, [*sentence[1:], None]):
+            order = _order(clause, following, orders[-1] if orders else None, text)
+            if is_conditional or (clause is clauses[0] and _is_title(clauses)):
+                order = replace(order, mood=Mood.IF if is_conditional else Mood.REMARK)
+            leads = clause.opens and following is not None
+            if clause.link == "before" and leads:  # "before you sit, wave"
+                later.append(order)
+            elif orders and _goes_first(clause, leads, orders[-1]):
+                orders.insert(-1, replace(order, ahead_of=orders[-1].words))
+            else:
+                is_goal = clause.link == "until" and order.mood is Mood.DO
+                if is_goal and orders and _AIMLESS.fullmatch(orders[-1].words):
+                    orders.pop()  # "walk forward until you reach the desk"
+                orders.append(replace(order, ahead_of=later[-1].words) if later else order)
+                if following is None or following.link not in ("and", "to"):
+                    orders, later = orders + later, []
+        orders += later
+    return orders
+
+
+def _goes_first(clause: Clause, leads: bool, last: Order) -> bool:
+    """As in "sit down after you wave", and "sit down, but first wave"."""
+    is_held_meanwhile = last.words.startswith(("hold ", "carry "))  # "while you turn on the lamp"
+    return clause.link == "first" or (
+        clause.link == "after" and not leads and not is_held_meanwhile
+    )
+
+
+def _order(clause: Clause, following: Clause | None, last: Order | None, text: str) -> Order:
+    words, said, link = _plain(clause.words), clause.said(text), clause.link
+    is_own_verb = clause.words.startswith("reach") and link != "until"
+    if link in ("after", "until", "so", "to") and not is_own_verb:
+        arriving = _ARRIVING.fullmatch(words)
+        words = f"go to {arriving[1] or arriving[2]}" if arriving else words
+    if negation := NEGATION.match(words):
+        return Order(_plain(words[negation.end() :]), said, Mood.NOT)
+    is_negated = link == "or" and last is not None and last.mood is Mood.NOT
+    if link == "not" or is_negated or re.search(r"\b(?:nothing|nowhere)\b", words):
+        return Order(words, f"without {said}" if link == "not" else said, Mood.NOT)
+    if _is_remark(clause, following, words):
+        return Order(words, f"until {said}" if link == "until" else said, Mood.REMARK)
+    if link == "to" or (link == "so" and " can " in f" {clause.words}"):
+        return Order(words, said, Mood.AIM)
+    return Order(words, said, Mood.OR if link == "or" and last else Mood.DO)
+
+
+def _is_remark(clause: Clause, following: Clause | None, words: str) -> bool:
+    if clause.link == "because" or _TELLING.match(words):
+        return True
+    if clause.link == "until":
+        return not words.startswith(("go to ", "face "))
+    if clause.link in ("after", "before"):  # "after work" names a time, "after you work" a deed
+        return not (_OF_A_DOER.match(clause.words) or words.startswith("go to "))
+    if following is None:
+        return False
+    if following.link == COMMA and clause.words.startswith("to "):  # "to watch TV, I go to ..."
+        return bool(re.match(f"{SUBJECT} ", following.words))
+    return following.link == "so" and bool(_WISH.match(clause.words))
+
+
+def _is_title(clauses: Sequence[Clause]) -> bool:
+    """Whether the wish comes first and then the way: "I want to read. I go to the shelf, ..."."""
+    second = next((each for each in clauses if each.sentence > clauses[0].sentence), None)
+    if second is None or second.link == "then" or not _WISH.match(clauses[0].words):
+        return False
+    return bool(re.match("(?:first )?i (?!want|need)", second.words))
+
+
+def _plain(words: str) -> str:
+    """Without leads, even where an adverb stands among them: "I slowly go and ..."."""
+    words = without_leads(words)
+    adverb = re.match(r"(\w+ly|again) (.+)", words)
+    if adverb and not is_verb([adverb[1]]):
+        return f"{without_leads(adverb[2])} {adverb[1]}"
+    return words

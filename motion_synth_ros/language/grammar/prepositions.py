@@ -1,0 +1,65 @@
+"""The words that relate one thing to another, and plain ways to say the roundabout ones."""
+
+import re
+
+from motion_synth_ros.language.grammar import qualities
+
+_TO_THE = r"(?:(?:on|to|at) the (?:far )?|(?<!the )){}(?: hand)?(?: side)? (?:of|from)"
+# The first that fits is taken.
+KINDS = {
+    "left": _TO_THE.format("left"),
+    "right": _TO_THE.format("right"),
+    "nearest": "(?:closest|nearest|closer|nearer)(?: to|(?= (?:the|you|it)))",
+    "farthest": "(?:farthest|furthest|farther|further|far)(?: away)? from|away from",
+    "behind": "behind|in back of|(?:on|at) the (?:other|far|opposite) side of|beyond|past",
+    "across": "across from|opposite(?: of| to| from)?(?= (?:the|you))|across",
+    "front": "in (?:the )?front of|infront of|ahead of",
+    "facing": "facing|that faces|which faces",
+    "between": "(?:from )?(?:in )?between|inbetween|among|amongst",
+    "near": "next to|close to|close by|near to|adjacent to|alongside|near|beside|besides|by|against"
+    "|along|around|at",
+    "under": "under|underneath|below|beneath",
+    "above": "above|all over|over",
+    "from": "from (?:on top of|on|inside of|inside|in|within|off of|off|under)|from|out of|out from"
+    "|off of|off",
+    "on": "on top of|on to|onto|upon|atop|on|in to|into|inside of|inside|within|in",
+    "to": "towards?|to",
+    "with": "with|using|(?:that|which) (?:has|have|holds)|holding|containing",
+    "not": "other than|but not(?: on| in)?|not(?: on| in)?|except(?: for)?",
+    "said": "(?:that|which|where|whose|for|about|like|as)(?= )|(?:you|i)(?= (?:just|were|was|had"
+    r"|got|left|want|need|like|would|came|put|took|found|sat|are|am|have|wish|will|\w+ed)\b)",
+}
+RELATION = "|".join(KINDS.values())
+NEXT_RELATION = re.compile(
+    " (?:" + "|".join(f"(?P<{kind}>{words})" for kind, words in KINDS.items()) + ")(?= )"
+)
+
+_ENDS = rf"(?= (?:{RELATION})\b|$)"
+_THAT_IS = " (?:that|which) (?:is|are|was|were|sits?|stands?)"
+_PLAINLY = {
+    r" where ((?:the|an?|your) .+?) (?:is|are|sits?)(?: located| sitting)?$": r" with \1",
+    rf"(\w+){_THAT_IS} ({'|'.join(sorted(qualities.ALL - qualities.CHOOSING))}){_ENDS}": r"\2 \1",
+    rf"{_THAT_IS}(?= \w+ing| (?:{RELATION}|right|directly|just)\b)": "",
+    rf" (?:located|sitting|lying|laying|standing|resting|hanging|placed|leaning|still){_ENDS}": "",
+    r" (?:directly|just|immediately|slightly|right|straight|up)(?<!your right)(?<!the right)"
+    r"(?= (?:in front|next|by|behind|beside|across|to the (?:left|right)|ahead|above|below|under"
+    r"|against|on|near)\b)": "",
+    r"( (?:with|has|have) .+?) (?:on top of it|on top|inside"
+    rf"|(?:on|in|inside(?: of)?|above|under|over|around) (?:it|them)){_ENDS}": r"\1",
+    r" (?:on|to|at|off to) (?:the |your |you )?(?:far |immediate )?(left|right)(?: hand)?"
+    rf"(?: side)?{_ENDS}": r" to the \1 of you",
+    rf" (?:ahead|in front){_ENDS}": " in front of you",
+    r" behind$": " behind you",
+    r" (?:across|(?:on|at) the (?:other|far|opposite) (?:side|end) of) the room\b": " across from you",
+    r"\b\w+ (shelf|drawer) (?:down |up )?from the (?:top|bottom)": r"middle \1",
+    r"^(?=(?:but|not|except|other than) )": "somewhere ",
+    r"^(somewhere|anywhere) but (?:not )?(?:on |in )?": r"\1 other than ",
+    r"^(?:the )?light (?:of|from) ": "",
+}
+
+
+def plainly(words: str) -> str:
+    """A noun phrase with each relation as its words and a landmark, which may be "you"."""
+    for roundabout, plain in _PLAINLY.items():
+        words = re.sub(roundabout, plain, words)
+    return words

@@ -1,0 +1,1 @@
+"""From a phrase to the objects of a scene that it means."""
