@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 from tyro.conf import Positional, arg
 
@@ -18,6 +18,8 @@ _BETAS = 10
 @dataclass(frozen=True, kw_only=True)
 class Request(options.SceneFlags):
     """Who does what, and where."""
+
+    needs_task: ClassVar[bool] = True
 
     scene: options.SceneName
     text: Annotated[Positional[str], arg(metavar="TEXT", help_behavior_hint="")] = ""
@@ -66,7 +68,8 @@ class Request(options.SceneFlags):
         from motion_synth_ros.language.step_files import load_steps
         from motion_synth_ros.motion.motion import Motion
 
-        if sum(map(bool, (self.text, self.steps, self.keypoints))) != 1:
+        tasks = sum(map(bool, (self.text, self.steps, self.keypoints)))
+        if tasks > 1 or (self.needs_task and not tasks):
             raise BadRequest(
                 'Give either a TEXT, such as "sit on the sofa", --steps FILE or --keypoints FILE.'
             )

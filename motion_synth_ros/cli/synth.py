@@ -16,7 +16,7 @@ class Synth(Request):
 
     out: Annotated[Path, arg(aliases=["-o"], metavar="OUT.npz")]
     """The motion: an npz with AMASS's keys, or any format of `export`, by its suffix."""
-    preview: Annotated[Path | None, arg(metavar="OUT.png|OUT.gif")] = None
+    preview: Annotated[Path | None, arg(metavar="OUT.png|gif|mp4")] = None
     """Also draw a picture or an animation."""
 
     def run(self) -> None:

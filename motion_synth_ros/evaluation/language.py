@@ -26,8 +26,8 @@ from motion_synth_ros.language.steps import Step
 HOME = """wall, floor, door, window, sofa, armchair, chair, ottoman, bench, stool, coffee table,
 side table, dining table, table, desk, counter, kitchen island, cabinet, shelf, dresser, nightstand,
 wardrobe, bed, tv, tv stand, lamp, computer, refrigerator, stove, oven, microwave, dishwasher,
-washing machine, sink, toilet, bathtub, shower, trash can, fireplace, mirror, plant, picture, carpet,
-cart, safe"""
+washing machine, sink, toilet, bathtub, shower, trash can, fireplace, mirror, plant, picture,
+carpet, cart, safe"""
 _SETTING = Setting(tuple(nouns.listed(HOME)), origin=(0.0, 0.0), middle=lambda: (0.0, 0.0))
 
 
@@ -80,7 +80,8 @@ def outline(steps: Sequence[Step]) -> list[str]:
 def _item(step: Step) -> str:
     if step.offset:
         ahead, left = step.offset
-        return f"step:{'forward' if ahead > 0 else 'back' if ahead else 'left' if left > 0 else 'right'}"
+        ways = {"forward": ahead, "back": -ahead, "left": left, "right": -left}
+        return f"step:{max(ways, key=ways.__getitem__)}"
     if step.angle:
         side = "left" if step.angle > 0 else "right"
         return f"turn:{'around' if abs(step.angle) >= math.pi else side}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
@@ -13,9 +14,12 @@ from motion_synth_ros.goals.floor import floor_options
 from motion_synth_ros.goals.goal import Option
 from motion_synth_ros.goals.pacing import offset_options
 from motion_synth_ros.goals.poser import Poser
+from motion_synth_ros.goals.proposals import Proposer
 from motion_synth_ros.goals.rising import standing_place
 from motion_synth_ros.goals.staying import facing_options, sit_up_options, wait_options
 from motion_synth_ros.goals.support import posture, soft_objects
+from motion_synth_ros.language.grammar.phrases import read_phrase
+from motion_synth_ros.language.grammar.qualities import NEAREST
 from motion_synth_ros.language.steps import FLOOR, Step
 from motion_synth_ros.planning.planner import Planner
 from motion_synth_ros.scene.objects import SceneObject
@@ -39,6 +43,11 @@ class Director:
 
     poser: Poser
     planner: Planner
+    proposer: Proposer | None = None  # of seats and berths; without one, they are searched for
+
+    def seeded(self, *seed: int) -> "Director":
+        """The same director, with other draws of seats and berths."""
+        return replace(self, proposer=self.proposer and replace(self.proposer, seed=seed))
 
     def options(self, step: Step, objects: list[SceneObject], recent: Array) -> Iterator[Option]:
         """Yield the reachable ways to do a step at any of `objects`, after the `recent` frames."""
@@ -75,24 +84,31 @@ class Director:
             yield from self._at_objects(step, start[:2], objects)
 
     def _at_objects(self, step: Step, start: Array, objects: list[SceneObject]) -> Iterator[Option]:
-        """Far objects are looked at only once the options at nearer ones cost more."""
+        """Far objects, and an object's next round, wait until the options in hand cost more."""
 
         def gap(obj: SceneObject) -> float:
             return float(np.linalg.norm(np.clip(start, obj.low[:2], obj.high[:2]) - start))
 
-        ranked: list[tuple[float, Option]] = []
+        ranked: list[tuple[float, Option | Iterator[list[Option]]]] = []
         waiting, found, reachable = sorted(objects, key=gap), 0, 0
         while waiting or ranked:
-            if ranked and (not waiting or ranked[0][0] <= gap(waiting[0])):
-                yield ranked.pop(0)[1]
+            if waiting and (not ranked or ranked[0][0] > gap(waiting[0])):
+                batch = [self._rounds(step, start, obj) for obj in waiting[:_BATCH]]
+                del waiting[:_BATCH]
+            elif isinstance(best := ranked.pop(0)[1], Option):
+                yield best
                 continue
-            batch, waiting = waiting[:_BATCH], waiting[_BATCH:]
-            options = [o for obj in batch for o in self._at(step, start, obj)]
-            stands = [self.planner.nearest_fit(o.stand.point[:2]) for o in options if o.stand]
-            walks = self.planner.distances(start, np.reshape(stands, (-1, 2)))
-            scored = [(w + o.cost, o) for w, o in zip(walks, options, strict=True) if w < np.inf]
-            found, reachable = found + len(options), reachable + len(scored)
-            ranked = sorted(ranked + scored, key=lambda pair: pair[0])
+            else:
+                batch = [best]
+            drawn = [(more, options) for more in batch for options in islice(more, 1)]
+            places = [o.stand.point[:2] for _, options in drawn for o in options if o.stand]
+            stands = np.reshape([self.planner.nearest_fit(place) for place in places], (-1, 2))
+            walks = iter(self.planner.distances(start, stands))
+            for more, options in drawn:
+                scored = [(w + o.cost, o) for o, w in zip(options, walks) if w < np.inf]
+                found, reachable = found + len(options), reachable + len(scored)
+                ranked += [*scored, (max((score for score, _ in scored), default=0.0), more)]
+            ranked.sort(key=lambda pair: pair[0])
         name = objects[0].label
         if not found:
             raise NoPlace(
@@ -105,20 +121,30 @@ class Director:
                 f"'{step.clause}'; open a door, move what blocks the way, or start nearer."
             )
 
-    def _at(self, step: Step, start: Array, obj: SceneObject) -> list[Option]:
-        """The options at one object, dearer as they lie further from the part that was asked."""
-        options = AT_OBJECTS[step.action](self.poser, step, obj)
-        stands = np.reshape([o.stand.point[:2] for o in options if o.stand], (-1, 2))
-        costs = np.array([option.cost for option in options])
-        if step.near is not None:
-            costs += _ASKED * np.linalg.norm(stands - step.near[:2], axis=1)
-        if step.side:
-            costs -= (
-                _ASKED * stands @ turn(unit(obj.centre[:2] - start), np.array(_SIDES[step.side]))
-            )
-        if options and (step.side or step.near or "nearest" in step.target.split()):
-            costs -= costs.min()  # between objects, the walk alone then decides
-        return [replace(option, cost=float(cost)) for option, cost in zip(options, costs)]
+    def _rounds(self, step: Step, start: Array, obj: SceneObject) -> Iterator[list[Option]]:
+        """The options at one object, in rounds. Where words choose, comfort does not."""
+        if self.proposer and self.proposer.suits(step):
+            rounds = self.proposer.rounds(self.poser, step, obj)
+        else:
+            rounds = iter([_at(self.poser, step, start, obj)])
+        is_chosen = step.side or step.near or NEAREST & set(read_phrase(step.target).adjectives)
+        least = None if is_chosen else 0.0
+        for options in rounds:
+            if least is None and options:
+                least = min(option.cost for option in options)
+            yield [replace(option, cost=option.cost - (least or 0.0)) for option in options]
+
+
+def _at(poser: Poser, step: Step, start: Array, obj: SceneObject) -> list[Option]:
+    """The options at one object, dearer as they lie further from the part that was asked for."""
+    options = AT_OBJECTS[step.action](poser, step, obj)
+    stands = np.reshape([option.stand.point[:2] for option in options if option.stand], (-1, 2))
+    costs = np.array([option.cost for option in options])
+    if step.near is not None:
+        costs += _ASKED * np.linalg.norm(stands - step.near[:2], axis=1)
+    if step.side:
+        costs -= _ASKED * stands @ turn(unit(obj.centre[:2] - start), np.array(_SIDES[step.side]))
+    return [replace(option, cost=float(cost)) for option, cost in zip(options, costs)]
 
 
 def _pieces(obj: SceneObject) -> list[SceneObject]:

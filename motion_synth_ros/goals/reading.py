@@ -53,7 +53,9 @@ def read(request: Request, scene: Scene, frame: Array, holding: int) -> Reading:
         notes += search.notes
         unheeded = ", ".join(f"'{each}'" for each in search.unheeded)
         if unheeded and len(found) > 1 and not search.is_open:
-            doubt = f"The cloud does not tell {unheeded} in '{step.clause}', and {len(found)} objects fit the rest"
+            doubt = (
+                f"{len(found)} objects fit '{step.clause}', as the cloud does not tell {unheeded}"
+            )
             if not request.skip_unknown:
                 raise UnknownObject(f"{doubt}; say 'the nearest', a number, or what it is next to.")
             skipped.append(f"{doubt}; the nearest is taken.")
@@ -94,7 +96,7 @@ def _checked(steps: Sequence[Step]) -> list[Step]:
     for index, step in enumerate(steps):
         if step.same_as is not None and not 0 <= step.same_as < index:
             raise BadRequest(
-                f"Step {index + 1} has same_as {step.same_as}; give an earlier step's index, from 0."
+                f"Step {index + 1} has same_as {step.same_as}; give an earlier index, from 0."
             )
     return [replace(check_step(step), clause=step.clause or tell(step)) for step in steps]
 

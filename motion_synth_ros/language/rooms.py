@@ -28,7 +28,7 @@ _ROOMS = {
     "bathroom, bath room, restroom, rest room, washroom, wash room, toilet room": Room(
         listed("toilet, bathtub, shower"), listed("sink, counter, cabinet")
     ),
-    "office, home office, study, office room, study room, computer room, work room, workspace": Room(
+    "office, home office, study, computer room, work room, workspace": Room(
         listed("desk, office chair, computer"), listed("desk, table, shelf"), is_corner=True
     ),
     "dining room, dining area, dining hall": Room(

@@ -42,9 +42,11 @@ def _deed(step: Step, where: str) -> str:
         ways += [f"{abs(left):g} m to the {'left' if left > 0 else 'right'}"] * bool(left)
         return f"go {'up to ' * (step.relation == 'within')}{' and '.join(ways)}"
     if step.angle:
-        return f"turn {math.degrees(abs(step.angle)):.0f}\u00b0 {'left' if step.angle > 0 else 'right'}"
+        side = "left" if step.angle > 0 else "right"
+        return f"turn {math.degrees(abs(step.angle)):.0f} degrees {side}"
     if step.action == "use":
-        return f"hold {step.item or 'a hand'} {f'to the {step.part}' if step.part else 'before the chest'}"
+        part = f"to the {step.part}" if step.part else "before the chest"
+        return f"hold {step.item or 'something'} {part}"
     if step.carry:
         return f"take {step.item} from {where}" if step.item else f"pick up {where}"
     if step.release:

@@ -55,7 +55,7 @@ def remark(story: Story, order: Order) -> None:
 
 
 def tell_leftovers(story: Story, order: Order, first: int) -> None:
-    """Note each word that we do not know, and that neither the steps from `first` nor a note show."""
+    """Note the words that we do not know, if no step from `first` on and no note shows them."""
     shown = " ".join(
         [*(f"{step.target} {step.item}" for step in story.steps[first:]), *story.notes]
     )

@@ -88,7 +88,7 @@ def _drafts(form: Form, match: re.Match[str], manner: dict[str, Any], clause: st
     fields |= {name: value for name, value in manner.items() if name not in ("again", "little")}
     at, origin = tuple(nouns.listed(form.at)), said.get("origin", "")
     return [
-        Draft(deed, clause, verb, read_phrase(target), fields | own, at, origin, int(times))
+        Draft(deed, clause, verb, read_phrase(target), {**fields, **own}, at, origin, int(times))
         for deed, target, own in moves
     ]
 

@@ -36,6 +36,8 @@ NEXT_RELATION = re.compile(
 
 _ENDS = rf"(?= (?:{RELATION})\b|$)"
 _THAT_IS = " (?:that|which) (?:is|are|was|were|sits?|stands?)"
+_SIDE = rf"(?:far |immediate )?(left|right)(?: hand)?(?: side)?{_ENDS}"
+_OVER_THE_ROOM = "(?:across|(?:on|at) the (?:other|far|opposite) (?:side|end) of) the room"
 _PLAINLY = {
     r" where ((?:the|an?|your) .+?) (?:is|are|sits?)(?: located| sitting)?$": r" with \1",
     rf"(\w+){_THAT_IS} ({'|'.join(sorted(qualities.ALL - qualities.CHOOSING))}){_ENDS}": r"\2 \1",
@@ -46,11 +48,11 @@ _PLAINLY = {
     r"|against|on|near)\b)": "",
     r"( (?:with|has|have) .+?) (?:on top of it|on top|inside"
     rf"|(?:on|in|inside(?: of)?|above|under|over|around) (?:it|them)){_ENDS}": r"\1",
-    r" (?:on|to|at|off to) (?:the |your |you )?(?:far |immediate )?(left|right)(?: hand)?"
-    rf"(?: side)?{_ENDS}": r" to the \1 of you",
+    rf" (?:on|to|at|off to) (?:your|you) {_SIDE}": r" to the \1 of you",
+    rf" (?:on|to|at|off to) (?:the )?{_SIDE}": r" at the \1 of you",  # or of the others
     rf" (?:ahead|in front){_ENDS}": " in front of you",
     r" behind$": " behind you",
-    r" (?:across|(?:on|at) the (?:other|far|opposite) (?:side|end) of) the room\b": " across from you",
+    rf" {_OVER_THE_ROOM}\b": " across from you",
     r"\b\w+ (shelf|drawer) (?:down |up )?from the (?:top|bottom)": r"middle \1",
     r"^(?=(?:but|not|except|other than) )": "somewhere ",
     r"^(somewhere|anywhere) but (?:not )?(?:on |in )?": r"\1 other than ",

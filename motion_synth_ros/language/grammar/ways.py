@@ -2,6 +2,8 @@
 
 import math
 import re
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from motion_synth_ros.language.grammar.phrases import is_noun, read_phrase
@@ -19,7 +21,7 @@ _VIA = (
 _SIDE = r"(?:(?:to|towards?|on) )?(?:the |your |you )?(?:far )?(left|right)(?: hand)?(?: side)?"
 _DIRECTIONS = {
     "side": rf"{_SIDE}(?= (?:{RELATION}|a?round|{_VIA}|until|turn|straight|forward)\b|$)",
-    "across": r"(?:(?:across|through|to the (?:other|far|opposite) (?:side|end) of|to the end of) )?"
+    "across": r"(?:(?:across|through|to the (?:(?:other|far|opposite) side|(?:\w+ )?end) of) )?"
     r"(?:the )?room(?: across from you)?|to the (?:other|opposite) side(?! of)|across(?= to|$)",
     "middle": r"(?:to|into|towards?) the (?:middle|center|centre)(?: of the room|$)",
     "ahead": "straight ahead|straight|forwards?|ahead|onwards?|in front of you",
@@ -27,19 +29,20 @@ _DIRECTIONS = {
     "round": "a?round(?= (?:to|and|towards?|left|right|in|on|at|so|until|again)\\b|$)"
     "|about|u|180|behind you|(?:in )?the (?:other|opposite) (?:way|direction)",
     "clockwise": "((?:counter|anti) ?)?clockwise",
-    "": "to(?= over to| up to)|over|up|on(?! to)|down|directly|further|farther|closer|more|off|way|turn|sharply|diagonally"
+    "idle": "to(?= over to| up to)|over|up|on(?! to)|down|directly|further|farther|closer|more"
+    "|off|way|turn|sharply|diagonally"
     "|your body|you|of you|and|just",
 }
 _DIRECTION = re.compile(
-    " (?:"
-    + "|".join(f"(?P<{name or 'idle'}>{words})" for name, words in _DIRECTIONS.items())
-    + r")(?!\S)"
+    " (?:" + "|".join(f"(?P<{name}>{words})" for name, words in _DIRECTIONS.items()) + r")(?!\S)"
 )
 # "To" begins a destination, but not in "next to" or "to the left of".
 _NEXT = re.compile(
     r"(?<! next)(?<! close)(?<! closest)(?<! nearest)(?<! near)(?<! adjacent)(?<! opposite)"
-    r"(?: and)?(?: over| back| up)? (?:to|towards?) (?!(?:the |your |you )?(?:far |immediate )?(?:left|right)\b)"
+    r"(?: and)?(?: over| back| up)? (?:to|towards?) "
+    r"(?!(?:the |your |you )?(?:far |immediate )?(?:left|right)\b)"
 )
+_ONE_STEP = ("step", "side step", "sidestep", "shift", "scoot", "back")
 WORDS = " ".join([_TO, _VIA, *_DIRECTIONS.values()])
 
 
@@ -48,7 +51,7 @@ class Move(NamedTuple):
 
     deed: str
     target: str = ""
-    fields: dict[str, Any] = {}  # noqa: RUF012
+    fields: Mapping[str, Any] = MappingProxyType({})
 
 
 def read_way(verb: str, way: str, manner: dict[str, Any]) -> list[Move] | None:
@@ -126,7 +129,7 @@ def _by_way_of(word: str, landmark: str, is_last: bool) -> Move:
     if is_last and "between" in word:
         return Move("go", landmark.replace(" and ", " near ", 1))
     if is_last:
-        return Move("go", landmark, {} if word[:2] in ("by", "al") else {"side": "far"})
+        return Move("go", landmark, {} if word.startswith(("by", "along")) else {"side": "far"})
     return Move("via" if word in ("past", "by", "through", "thru") else "route", landmark)
 
 
@@ -134,9 +137,7 @@ def _without_aim(
     verb: str, said: dict[str, str], manner: dict[str, Any], is_back: bool
 ) -> list[Move] | None:
     paces, metres, side = manner.pop("paces", None), manner.pop("metres", None), said.get("side")
-    is_short = verb in ("step", "side step", "sidestep", "shift", "scoot", "back") or manner.get(
-        "little"
-    )
+    is_short = verb in _ONE_STEP or manner.get("little")
     if "middle" in said:
         return [Move("middle")]
     if paces is None and metres is None:

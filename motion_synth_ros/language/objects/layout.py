@@ -112,7 +112,7 @@ def is_in_corner(scene: Scene, obj: SceneObject) -> bool:
 
 
 def front(scene: Scene, obj: SceneObject) -> Array | None:
-    """The way (2,) that an object faces: away from its backrest, or else from the wall behind it."""
+    """The way (2,) that an object faces: away from its backrest, or from the wall behind it."""
     if nouns.restful(words(obj.label)):
         top = obj.points[obj.points[:, 2] > obj.high[2] - 0.15 * (obj.high[2] - obj.low[2]), :2]
         way = footprint(obj).data.mean(0) - top.mean(0)

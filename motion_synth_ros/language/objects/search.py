@@ -1,6 +1,5 @@
 """Finds the objects of a scene that a step's words may mean."""
 
-import re
 from dataclasses import dataclass, field, replace
 
 from motion_synth_ros.errors import UnknownObject
@@ -33,197 +32,164 @@ class Search:
 
     def of_step(self, step: Step, same: SceneObject | None = None) -> Objects:
         """Every object that would do. None for a step that needs none, or means the floor."""
-        objects = self.scene.objects
-        if step.object_id is not None:
-            if not 0 <= step.object_id < len(objects):
-                raise UnknownObject(
-                    f"No object has the id {step.object_id}; the scene has ids up to {len(objects) - 1}."
-                )
-            found = [objects[step.object_id]]
-        elif step.target == FLOOR or not (step.target or same or step.action in ("sit", "lie")):
-            return []
-        elif not step.target and same:
-            found = [same]
-        elif plain(step.target) != step.target and step.target in self._labels:
-            found = [obj for obj in objects if obj.label == step.target]  # "SofaC_01_001"
-        else:
-            phrase = read_phrase(plain(step.target) or names.ANY[step.action])
-            # After "sit at the table" the earlier object is a chair, which "it" does not mean.
-            is_same = same and same.label in names.match(phrase, self._labels).labels
-            is_same = is_same or phrase.text in names.ANY.values()
-            found = [same] if same and is_same else self.find(phrase)
-        return self._seats_at(found) if step.relation == "at" else found
+        found = self._named(step, same)
+        return self._seats_at(found) if found and step.relation == "at" else found
 
     def find(self, phrase: Phrase) -> Objects:
         """The objects that fit all that can be checked of a phrase; there is at least one."""
         match = names.match(phrase, self._labels)
         found = [obj for obj in self.scene.objects if obj.label in match.labels]
-        if match.is_broader and found:
-            found = selection.of_shape(self.scene, found, match.name)
-            self.notes += [
-                f"The labels have no '{match.name}', so a {words(obj.label)} of that shape is taken."
-                for obj in found[:1]
-            ]
+        if match.is_broader and (found := selection.of_shape(self.scene, found, match.name)):
+            broader = words(found[0].label)
+            self.notes.append(f"The labels have no {match.name}: a {broader} stands for it.")
         if not found:
             raise names.missing(phrase, self.clause, self._labels)
-        if phrase.number is not None:
-            found = self._some(
-                selection.numbered(found, phrase.number), found, f"number {phrase.number}"
-            )
+        if (number := phrase.number) is not None:
+            found = self._some(selection.numbered(found, number), found, f"number {number}")
         for word in match.adjectives:
-            if (word in qualities.COLOURS or word in qualities.TONES) and found[
-                0
-            ].colour is not None:
+            is_colour = word in qualities.COLOURS or word in qualities.TONES
+            if is_colour and any(obj.colour for obj in found):
                 found = self._some(selection.coloured(found, word), found, word)
-            elif word in qualities.UNSEEN or word in qualities.COLOURS or word in qualities.TONES:
+            elif is_colour or word in qualities.UNSEEN:
                 self.unheeded.append(word)
-        if match.modifier:
-            landmark = read_phrase(match.modifier)
-            if self._marks(landmark) is None and not rooms.room(landmark.name):
-                self.unheeded.append(match.modifier)
-            else:
-                phrase = replace(
-                    phrase,
-                    relations=(
-                        Relation("near", f"by the {match.modifier}", landmark),
-                        *phrase.relations,
-                    ),
-                )
-        found, seen_from = self._related(found, phrase.relations)
+        said = list(phrase.relations)
+        if match.modifier:  # a "kitchen sink" is a sink by the kitchen
+            said.insert(
+                0, Relation("near", f"by the {match.modifier}", read_phrase(match.modifier))
+            )
+        sides = [r for r in said if r.words.startswith(("from the left", "from the right"))]
+        found = self._related(found, [relation for relation in said if relation not in sides])
         for word in reversed(match.adjectives):
             self.is_open |= word in qualities.CHOOSING
             if word in qualities.SIZES:
                 found = selection.sized(found, word)
             elif word in qualities.CHOOSING and self.view is not None:
-                found = self._some(
-                    selection.chosen(self.scene, found, word, self.view, seen_from),
-                    found,
-                    f"the {word} one",
-                )
+                side = sides[0].landmark.name if sides else ""
+                chosen = selection.chosen(self.scene, found, word, self.view, side)
+                found = self._some(chosen, found, f"the {word} one")
         return found
 
     @property
     def _labels(self) -> names.Labels:
         return tuple(obj.label for obj in self.scene.objects)
 
-    def _related(self, found: Objects, said: tuple[Relation, ...]) -> tuple[Objects, str]:
-        """Apply each relation to the landmark before it if it fits there, or else to `found`.
+    def _named(self, step: Step, same: SceneObject | None) -> Objects:
+        objects, target = self.scene.objects, plain(step.target)
+        if step.object_id is not None:
+            if not 0 <= step.object_id < len(objects):
+                raise UnknownObject(
+                    f"No object has the id {step.object_id}; give 0 to {len(objects) - 1}."
+                )
+            return [objects[step.object_id]]
+        if target != step.target and step.target in self._labels:  # "SofaC_01_001"
+            return [obj for obj in objects if obj.label == step.target]
+        if same and target in ("", *names.ANY.values()):
+            return [same]
+        phrase = read_phrase(target or names.ANY.get(step.action, ""))
+        if phrase.name in ("", FLOOR):
+            return []
+        # After "sit at the table" the earlier object is a chair, which "it" does not mean.
+        if same and same.label in names.match(phrase, self._labels).labels:
+            return [same]
+        return self.find(phrase)
 
-        Also returns the side that ordinals count from: "second from the left".
-        """
-        sides = [r for r in said if r.words.startswith(("from the left", "from the right"))]
-        said = tuple(r for r in said if r not in sides)
+    def _related(self, found: Objects, said: list[Relation]) -> Objects:
+        """Apply each relation to the landmark before it if it fits there, or else to `found`."""
         marks = [self._marks(relation.landmark) for relation in said]
         is_taken = [False] * len(said)
         for k in reversed(range(1, len(said))):
-            before = marks[k - 1]
             is_own = said[k].kind in ("with", "not") or said[k].landmark.name == YOU
-            if (
-                before
-                and not is_own
-                and said[k - 1].landmark.name != "wall"
-                and (narrowed := self._fitting(before, said[k], marks[k]))
-            ):
+            before = None if is_own or said[k - 1].landmark.name == "wall" else marks[k - 1]
+            if before and (narrowed := self._fitting(before, said[k], marks[k])):
                 marks[k - 1], is_taken[k] = narrowed, True
-        for relation, own, is_loose in zip(said, marks, is_taken):
-            fitting = self._fitting(found, relation, own)
-            is_loose |= relation.words.startswith("towards") or (
-                relation.landmark.name == YOU and len(found) == 1
-            )
-            if fitting is None:
+        for relation, own, is_hint in zip(said, marks, is_taken):
+            is_hint |= relation.words.startswith("towards")
+            is_hint |= relation.landmark.name == YOU and len(found) == 1
+            if (fitting := self._fitting(found, relation, own)) is None:
                 self.unheeded.append(relation.words)
-            else:
-                found = (
-                    (fitting or found) if is_loose else self._some(fitting, found, relation.words)
-                )
-        return found, sides[0].landmark.name if sides else ""
+            elif fitting or not is_hint:
+                found = self._some(fitting, found, relation.words)
+        return found
 
     def _marks(self, landmark: Phrase) -> Objects | None:
         """The objects of a landmark by itself. None if it is no object that a scan would hold."""
         landmark = replace(landmark, relations=(), others=())
-        if landmark.is_pronoun and landmark.name != YOU:
-            self.is_open = True
-            return list(self.view.used[-1:]) or None if self.view else None
-        if not landmark.name or landmark.name == YOU or rooms.room(landmark.name):
+        if landmark.is_pronoun:
+            return list(self.view.used[-1:]) if self.view and self.view.used else None
+        if landmark.name in ("", YOU) or rooms.room(landmark.name):
             return None
         is_there = names.match(landmark, self._labels).labels
-        if not is_there and (landmark.is_small or landmark.is_spot):
-            return None
-        return self.find(landmark)
+        return (
+            self.find(landmark) if is_there or not (landmark.is_small or landmark.is_spot) else None
+        )
 
     def _fitting(self, found: Objects, relation: Relation, marks: Objects | None) -> Objects | None:
         """Those that lie as a relation says. None if that cannot be told."""
-        scene, kind, landmark = self.scene, relation.kind, relation.landmark
-        if landmark.name == YOU or (landmark.is_pronoun and self.view is None):
-            self.is_open = True
-            if self.view is None:
-                return found
-            if kind in ("left", "right") and " the " in relation.words and len(found) > 1:
-                return relations.of_person(scene, found, kind, self.view) or selection.chosen(
-                    scene, found, kind, self.view
-                )
-            return relations.of_person(scene, found, kind, self.view)
+        scene, view, (kind, said, landmark) = self.scene, self.view, relation
+        self.is_open |= landmark.name == YOU or landmark.is_pronoun
+        if view is None and (landmark.name == YOU or landmark.is_pronoun):
+            return found
+        if view is not None and landmark.name == YOU:
+            if said.startswith("at the ") and kind in qualities.SIDES:  # "the one on the left"
+                return selection.chosen(scene, found, kind, view)
+            return relations.of_person(scene, found, kind, view)
         if room := rooms.room(landmark.name):
             inside = relations.in_room(scene, found, room)
-            if inside is None and relation.words.startswith("in "):
+            if inside is None and said.startswith("in "):
                 raise names.missing(landmark, self.clause, self._labels)
-            found = found if inside is None else inside
-        if room or landmark.name == "room" or landmark.is_spot:
-            return selection.placed(scene, found, landmark.part or landmark.name * landmark.is_spot)
-        if marks is None:
-            return None
+            if kind == "not" and inside is not None:
+                return [obj for obj in found if obj not in inside]
+            return inside and selection.placed(scene, inside, landmark.part)
+        if landmark.is_spot:
+            return selection.placed(
+                scene, found, landmark.part or landmark.name.replace("room", "")
+            )
+        return marks and self._of_marks(found, relation, marks)
+
+    def _of_marks(self, found: Objects, relation: Relation, marks: Objects) -> Objects | None:
+        kind, _, landmark = relation
+        others = [self._marks(other) for other in landmark.others]
         if kind == "between":
-            others = self._marks(landmark.others[0]) if landmark.others else marks
-            return others and relations.between(found, marks, others)
-        for other in landmark.others:
-            if (also := self._marks(other)) is not None:
-                if kind != "not" and " or " in landmark.said:
-                    marks = marks + also
-                else:
-                    found = relations.of_marks(scene, found, kind, also, self.view)
+            second = others[0] if others else marks
+            return second and relations.between(found, marks, second)
         self.is_open |= kind in ("left", "right", "front", "behind", "across")
-        if (
-            kind == "near"
-            and re.search(r"\b(?:foot|end)\b", landmark.part)
-            and (ahead := relations.of_marks(scene, found, "front", marks, self.view))
-        ):
-            return ahead
-        is_beside = kind == "on" and (
-            landmark.part or nouns.is_a(landmark.name, "wall", FLOOR, "carpet")
-        )
-        return relations.of_marks(scene, found, "near" if is_beside else kind, marks, self.view)
+        if kind == "on" and (landmark.part or nouns.is_a(landmark.name, "wall", FLOOR, "carpet")):
+            kind = "near"
+        if kind == "near" and landmark.part == "foot":
+            kind = "front"
+        groups = [marks, *filter(None, others)]
+        if kind != "not" and " or " in landmark.said:
+            groups = [[obj for group in groups for obj in group]]
+        for group in groups:
+            found = relations.of_marks(self.scene, found, kind, group, self.view)
+        return found
 
     def _seats_at(self, found: Objects) -> Objects:
-        seats = [o for o in self.scene.objects if nouns.is_a(words(o.label), *nouns.SEATS)]
-        is_table = nouns.is_a(words(found[0].label), *nouns.TABLES)
+        scene, name = self.scene, words(found[0].label)
+        seats = [obj for obj in scene.objects if nouns.is_a(words(obj.label), *nouns.SEATS)]
+        reach = _AT if nouns.is_a(name, *nouns.TABLES) else _AT_SCREEN
         beside = [
             seat
             for seat in seats
             for other in layout.nearest_few(seat, found, 1)
-            if layout.gap(seat, other) < (_AT if is_table else _AT_SCREEN)
-            and not layout.is_parted(self.scene, seat, other)
+            if layout.gap(seat, other) < reach and not layout.is_parted(scene, seat, other)
         ]
-        if nouns.is_a(words(found[0].label), "tv"):
-            beside = relations.of_marks(self.scene, seats, "facing", found, self.view) or beside
+        if nouns.is_a(name, "tv"):
+            beside = relations.of_marks(scene, seats, "facing", found, self.view) or beside
         if not beside:
             raise UnknownObject(
-                f"No seat stands at the {words(found[0].label)} for '{self.clause}'; name a seat to sit on."
+                f"No seat stands at the {name} for '{self.clause}'; name a seat to sit on."
             )
         return beside
 
     def _some(self, fitting: Objects, among: Objects, wanted: str) -> Objects:
         if fitting:
             return fitting
-        name = words(among[0].label)
-        colours = [
-            qualities.colour_names(o.colour)[:1]
-            for o in among
-            if o.colour and wanted in qualities.COLOURS
-        ]
-        has = (
-            f"{len(among)} to choose from"
-            + f" ({', '.join(sorted({c for each in colours for c in each}))})" * bool(colours)
-        )
+        has = str(len(among))
+        if wanted in qualities.COLOURS:
+            called = (qualities.colour_names(obj.colour)[:1] for obj in among if obj.colour)
+            has += f" ({', '.join(sorted({name for first in called for name in first}))})"
         raise UnknownObject(
-            f"No {name} is {wanted}, for '{self.clause}'; the scene has {has}, so describe one otherwise."
+            f"No {words(among[0].label)} is {wanted}, for '{self.clause}'; "
+            f"there are {has} to choose from, so describe one otherwise."
         )
