@@ -5,7 +5,7 @@ from functools import lru_cache
 
 # One kind of thing a line. The first name stands for the rest.
 _SAME = """
-sofa, couch, settee, loveseat, love seat, sofa bed, sectional, futon
+sofa, couch, settee, loveseat, love seat, sofa bed, sectional, futon, chaise
 armchair, arm chair, easy chair, lounge chair, recliner, sofa chair
 office chair, desk chair, computer chair, swivel chair
 dining chair, kitchen chair
@@ -83,6 +83,9 @@ BROADER = {
     "diningchair": "chair",
     "officechair": "chair",
     "barstool": "stool",
+    "vanity": "counter",
+    "consoletable": "table",
+    "pantry": "cabinet",
     "kitchencabinet": "cabinet",
     "bathroomcabinet": "cabinet",
     "filecabinet": "cabinet",

@@ -55,7 +55,8 @@ UNSEEN = group(
     "shiny clear open closed broken padded cushioned topped stuffed double single twin electric "
     "folding rolling standing hanging front back rear corner inner outer three four six two "
     "legged tiered drawer hot cold warm cool heated cooked chilled cooled sliced cut washed rinsed "
-    "cleaned wet dry full filled microwaved warmed frozen used"
+    "cleaned wet dry full filled microwaved warmed frozen used rounded lit only "
+    "upholstered painted checkered octagonal triangular skinny thick flowered floral mirrored"
 )
 CHOOSING = NEAREST | FARTHEST | OTHER | MIDDLE | {*SIDES, *ORDINALS}
 ALL = CHOOSING | SAME | IDLE | UNSEEN | {*COLOURS, *SIZES, *TONES}

@@ -38,7 +38,13 @@ class Search:
     def find(self, phrase: Phrase) -> Objects:
         """The objects that fit all that can be checked of a phrase; there is at least one."""
         match = names.match(phrase, self._labels)
-        found = [obj for obj in self.scene.objects if obj.label in match.labels]
+        # "The table" is a plain table if there is one, but "the table by the sofa" may be any.
+        is_placed = any(names.match(r.landmark, self._labels).labels for r in phrase.relations)
+        found = [
+            obj
+            for obj in self.scene.objects
+            if obj.label in match.labels or (is_placed and nouns.is_a(words(obj.label), match.name))
+        ]
         if match.is_broader and (found := selection.of_shape(self.scene, found, match.name)):
             broader = words(found[0].label)
             self.notes.append(f"The labels have no {match.name}: a {broader} stands for it.")
