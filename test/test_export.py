@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from importers import NAMES, READERS, bag_messages, by_assimp, from_y_up, xyz
+from importers import NAMES, READERS, bag_messages, from_y_up, xyz
 from licensed import by_smplx, smpl
 from people import standing
 from scipy.spatial import cKDTree
@@ -138,13 +138,16 @@ def test_gazebos_capsules_hold_the_skin():
     assert outside(vertices, *map(np.array, zip(*shapes))) < 0
 
 
-def test_the_actor_names_its_skin_and_carries_the_origin(tmp_path):
-    motion = tumble(UTM)[0][:1]
-    skin, sdf = formats.save(motion, BODY, tmp_path / '2 <people> & "co".DAE')
+@pytest.mark.parametrize(("frames", "keys"), [(8, 8), (1, 2)])  # Gazebo hangs on a single key
+def test_the_actor_names_its_skin_and_follows_the_pelvis(tmp_path, frames, keys):
+    motion, joints, _ = tumble(UTM)
+    skin, sdf = formats.save(motion[:frames], BODY, tmp_path / '2 <people> & "co".DAE')
     actor = ElementTree.parse(sdf).find("actor")
     assert (actor.get("name"), actor.findtext("skin/filename")) == ("person_2_people_co", skin.name)
-    assert np.abs(np.array(actor.findtext("pose").split()[:2], float) - UTM[:2]).max() < 3
-    assert len(by_assimp(skin)[0]) == 2  # Gazebo hangs on an animation of no length
+    assert actor.find("script/trajectory").get("type") == actor.find("animation").get("name")
+    waypoints = np.array(["".join(own.itertext()).split() for own in actor.iter("waypoint")], float)
+    assert np.abs(waypoints[:, 0] * 30 - range(keys)).max() < 0.001
+    assert np.abs(waypoints[:, 1:4] - joints[:frames, 0]).max() < 0.001
 
 
 def test_ros_decodes_the_bag_and_its_markers_dress_the_frames(tmp_path):

@@ -1,17 +1,18 @@
 """COLLADA: a skinned, animated mesh in metres with z up, and the Gazebo actor that plays it."""
 
+from dataclasses import replace
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from motion_synth_ros.arrays import Array
 from motion_synth_ros.body.model import Body
+from motion_synth_ros.export.actor import actor_sdf
 from motion_synth_ros.export.bones import NAMES, RGBA
 from motion_synth_ros.export.character import Character, children, shifts
 from motion_synth_ros.export.formats import actor_file
-from motion_synth_ros.export.text import NUMBER, add, numbers, person_name, rows, xml
+from motion_synth_ros.export.text import NUMBER, add, numbers, rows, xml
 from motion_synth_ros.files import replacing
 from motion_synth_ros.motion.motion import Motion
 
@@ -26,6 +27,10 @@ def write(motion: Motion, body: Body, path: Path) -> None:
     if len(motion) == 1:  # Gazebo would never finish looping over an animation of no length
         motion = Motion.join([motion, motion])
     character = Character.of(motion, body, "z")
+    middle = character.joints[0]  # Gazebo takes the mesh at rest for the bounds around the pelvis
+    character = replace(
+        character, vertices=character.vertices - middle, joints=character.joints - middle
+    )
     root = Element("COLLADA", xmlns=_SCHEMA, version="1.4.1")
     asset = add(root, "asset")
     add(asset, "created", _NO_DATE)
@@ -40,20 +45,9 @@ def write(motion: Motion, body: Body, path: Path) -> None:
     _scene(add(root, "library_visual_scenes/visual_scene", id="stage"), character)
     add(root, "scene/instance_visual_scene", url="#stage")
     with replacing(actor_file(path)) as actor, replacing(path) as file:
-        actor.write(_actor(path, character.origin).encode())
+        actor.write(actor_sdf(motion, path).encode())
         actor.flush()  # a full disk shows before either file takes its place
         file.write(xml(root).encode())
-
-
-def _actor(path: Path, origin: Array) -> str:
-    """With no trajectory in its script, Gazebo lets the animation move the pelvis."""
-    root = Element("sdf", version="1.6")
-    actor = add(root, "actor", name=person_name(path))
-    add(actor, "pose", numbers([*origin, 0, 0, 0], "%d"))  # it skips nodes above the skeleton
-    add(actor, "skin/filename", path.name)
-    add(add(actor, "animation", name="motion"), "filename", path.name)
-    add(actor, "script/loop", "true")  # it can only stop an actor that has waypoints
-    return xml(root)
 
 
 def _source(parent: Element, name: str, text: str, count: int, params: dict[str, str]) -> str:
