@@ -83,7 +83,8 @@ def _distinct(sites: list[_Site], alike: Callable[[_Site, _Site], bool]) -> list
 
 
 def _rounds(proposed: list[_Site], search: Callable[[], list[_Site]]) -> Iterator[list[_Site]]:
-    if min((site.cost for site in proposed), default=np.inf) > _POOR:
+    # A chair at a table is dear, but the search knows no other way onto it.
+    if not any(s.cost <= _POOR or (isinstance(s, Seat) and s.table) for s in proposed):
         yield search() or proposed
         return
     yield proposed

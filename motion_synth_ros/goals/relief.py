@@ -7,7 +7,7 @@ import numpy as np
 from scipy import ndimage
 
 from motion_synth_ros.arrays import Array
-from motion_synth_ros.goals.surroundings import UP, Stance
+from motion_synth_ros.goals.surroundings import UP, Stance, Target
 
 CELL = 0.03
 LOWEST, HIGHEST = 0.17, 0.85  # seats are 0.2 to 0.8 m high, give or take the floor's error
@@ -18,6 +18,7 @@ BESIDE = 12  # cells between a backrest's top and its seat, at the most
 WIDEST = 0.52  # from its middle to its corners, a seat for one is no larger
 PITCH = 0.47  # of chairs side by side
 NECK = 4  # cells; seats that join over less than twice this are separate
+HOLE = 8  # cells; a narrower dip is no seat between armrests
 GAP_DEPTH = 0.15  # a surface that falls this far has a gap, not a dip
 RIM_STEP = 0.1  # between the places tried along a rim
 SQUARE = math.radians(22)  # a rim that seems this near to one of the object's sides is that side
@@ -28,9 +29,7 @@ class Patch:
     """A connected level surface."""
 
     cells: Array  # (N, 3) centres
-    # Places on the rim, facing outwards, with the height just inside:
-    square_rim: list[tuple[Stance, float]]  # where it runs along one of the object's sides
-    skew_rim: list[tuple[Stance, float]]
+    mask: Array  # of its cells in the relief; for a seat of a row, of the whole row's
 
     @property
     def is_for_one(self) -> bool:
@@ -38,13 +37,13 @@ class Patch:
         return _is_for_one(self.cells[:, :2])
 
     def as_row(self) -> list["Patch"]:
-        """Return the patch cut into chairs' seats, without rims; none if it is too deep."""
+        """Return the patch cut into chairs' seats; none if it is too deep."""
         along, length, depth = _extent(self.cells[:, :2])
         count = round(length / PITCH + 0.15)
         if depth > 0.6 or count < 2:
             return []
         seat = np.digitize(along, np.quantile(along, np.arange(1, count) / count))
-        return [Patch(self.cells[seat == k], [], []) for k in np.unique(seat)]
+        return [Patch(self.cells[seat == k], self.mask) for k in np.unique(seat)]
 
 
 class Relief:
@@ -68,11 +67,13 @@ class Relief:
         large = np.flatnonzero(np.bincount(regions.ravel()) * CELL**2 >= SMALLEST)
         masks = [regions == region for region in large[large > 0]]
         masks = [mask for mask in masks if not self._is_ledge(mask, masks)]
-        return [self._patch(part) for mask in masks for part in _parted(mask)]
+        parts = [part for mask in masks for part in _parted(mask)]
+        return [Patch(self._centres(np.argwhere(part), self.top), part) for part in parts]
 
     def surface(self) -> Array:
-        """Return a point (N, 3) over each cell that is no lower than a seat."""
-        return self._centres(np.argwhere(self.top > LOWEST))
+        """Return a point (N, 3) over each cell no lower than a seat, with wider holes closed."""
+        top = ndimage.grey_closing(self.top, HOLE)
+        return self._centres(np.argwhere(top > LOWEST), top)
 
     def bridge(self, width: float) -> Array:
         """Return points (N, 3) that carry a level surface across a gap of under `width` in it."""
@@ -82,9 +83,7 @@ class Relief:
         filled = level[(level > self.top + GAP_DEPTH) & (level > LOWEST)]
         if len(filled) * CELL**2 < SMALLEST:
             return np.empty((0, 3))
-        points = self._centres(np.argwhere(np.abs(level - median(filled)) < ROUGH / 2))
-        points[:, UP] = median(filled)
-        return points
+        return self._centres(np.argwhere(np.abs(level - median(filled)) < ROUGH / 2), level)
 
     def overlooks(self, stance: Stance, height: float) -> bool:
         """Return whether a broad surface lies lower down nearby, as a seat does by an armrest."""
@@ -110,10 +109,14 @@ class Relief:
                     return True
         return False
 
-    def _centres(self, cells: Array) -> Array:
-        return np.column_stack([self.corner + (cells + 0.5) * CELL, self.top[tuple(cells.T)]])
+    def _centres(self, cells: Array, top: Array) -> Array:
+        return np.column_stack([self.corner + (cells + 0.5) * CELL, top[tuple(cells.T)]])
 
-    def _patch(self, mask: Array) -> Patch:
+    def rims(self, mask: Array) -> tuple[list[Target], ...]:
+        """Return places on a patch's rim, facing outwards, with the height just inside.
+
+        First come those where it runs along one of the object's sides, and then the skew ones.
+        """
         filled = ndimage.binary_fill_holes(ndimage.binary_closing(mask, np.ones((5, 5))) | mask)
         rim = np.argwhere(filled & ~ndimage.binary_erosion(filled))
         slope = np.gradient(ndimage.gaussian_filter(filled.astype(float), 0.09 / CELL))
@@ -121,7 +124,7 @@ class Relief:
         square = np.round(yaws / (np.pi / 2)) * (np.pi / 2)
         skew = np.abs(yaws - square)
         yaws = np.where(skew < SQUARE, square, yaws)
-        places = self._centres(rim)
+        places = self._centres(rim, self.top)
         along = places[:, 1] * np.cos(yaws) - places[:, 0] * np.sin(yaws)
         out = places[:, 0] * np.cos(yaws) + places[:, 1] * np.sin(yaws)
         octant = np.mod(yaws, 2 * np.pi) / (np.pi / 4)
@@ -129,11 +132,10 @@ class Relief:
         order = np.argsort(np.abs(along / RIM_STEP - keys[:, 0]))
         chosen = order[np.unique(keys[order], axis=0, return_index=True)[1]]
         inner = ndimage.grey_dilation(np.where(mask, self.top, 0), 5)[tuple(rim.T)]
-        rims = (
+        return tuple(
             [(Stance(places[k, 0], places[k, 1], yaws[k]), float(inner[k])) for k in some]
             for some in (chosen[skew[chosen] < SQUARE], chosen[skew[chosen] >= SQUARE])
         )
-        return Patch(self._centres(np.argwhere(mask)), *rims)
 
 
 def _is_for_one(xy: Array) -> bool:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from motion_synth_ros.goals.perches import Perch, measure_perch
-from motion_synth_ros.goals.relief import Patch
+from motion_synth_ros.goals.relief import Patch, Relief
 from motion_synth_ros.goals.surroundings import LEFT, OWN, UP, Stance, Surroundings, least
 from motion_synth_ros.goals.ways import Way, from_front
 
@@ -23,11 +23,12 @@ def runs_on(near: Surroundings, perch: Perch) -> bool:
     return bool(np.count_nonzero(np.abs(fronts - fronts[4]) < IN_LINE) >= 4)
 
 
-def along_rim(near: Surroundings, patch: Patch) -> list[Way]:
+def along_rim(near: Surroundings, relief: Relief, patch: Patch) -> list[Way]:
     """Return the ways onto a patch's rim: skew ones only where it has no square side nearby."""
-    ways = [way for place in patch.square_rim if (way := onto_rim(near, *place))]
+    square_rim, skew_rim = relief.rims(patch.mask)
+    ways = [way for place in square_rim if (way := onto_rim(near, *place))]
     square = [] if patch.is_for_one else [way.perch.edge[:2] for way in ways]
-    for stance, height in patch.skew_rim:
+    for stance, height in skew_rim:
         is_apart = all(math.dist(stance[:2], edge) > 0.45 for edge in square)
         if is_apart and (way := onto_skew_rim(near, stance, height)):
             ways.append(way)

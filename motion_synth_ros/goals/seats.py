@@ -65,7 +65,7 @@ def all_seats(near: Surroundings) -> list[tuple[Perch, Seat]]:
     """Return every place to sit, about 10 cm apart, in the local frame and in the scene's."""
     relief = Relief(near.own)
     patches = relief.patches()
-    ways = [way for patch in patches for way in _onto_patch(near, patch, patches)]
+    ways = [way for patch in patches for way in _onto_patch(near, relief, patch, patches)]
     return _seats(near, relief, ways)
 
 
@@ -78,6 +78,8 @@ def seats_at(near: Surroundings, relief: Relief, goals: list[Target]) -> list[tu
     chairs: dict[int, list[Way] | None] = {}
     ways: list[Way] = []
     for stance, height in goals:
+        if any(_repeats(stance, way.perch) for way in ways):
+            continue
         gaps = [np.linalg.norm(p.cells - (*stance[:2], height), axis=1).min() for p in patches]
         if min(gaps, default=np.inf) > OFF_PATCH:
             continue
@@ -93,6 +95,11 @@ def seats_at(near: Surroundings, relief: Relief, goals: list[Target]) -> list[tu
             ways += chair
             chairs[index] = []
     return _seats(near, relief, ways)
+
+
+def _repeats(pelvis: Stance, perch: Perch) -> bool:
+    other = perch.edge.moved(-perch.setback)
+    return math.dist(pelvis[:2], other[:2]) < APART / 2 and math.cos(pelvis.yaw - other.yaw) > 0.8
 
 
 def _onto_goal(near: Surroundings, patch: Patch, pelvis: Stance, height: float) -> Way | None:
@@ -148,11 +155,13 @@ def _distance_to(seat: Seat, obj: SceneObject) -> float:
     return float(np.linalg.norm(obj.points - pelvis, axis=1).min())
 
 
-def _onto_patch(near: Surroundings, patch: Patch, patches: list[Patch]) -> list[Way]:
+def _onto_patch(
+    near: Surroundings, relief: Relief, patch: Patch, patches: list[Patch]
+) -> list[Way]:
     """Return the ways onto a patch, taken as a chair, a row of chairs, or else by its rim."""
     if patch.is_for_one and (ways := _as_chair(near, patch, patches)) is not None:
         return ways
-    ways = along_rim(near, patch)
+    ways = along_rim(near, relief, patch)
     # Chairs side by side look like a bench, except that their fronts are not in one line.
     fronts = np.array([(w.perch.edge.yaw, _reach(w.perch.edge)) for w in ways]).reshape(-1, 2)
     if (np.abs(fronts - fronts[:, None]) < IN_LINE).all(2).sum(1).max(initial=0) > 6:

@@ -46,7 +46,7 @@ class Stance(NamedTuple):
         return self._replace(yaw=round(self.yaw / (math.pi / 2)) * math.pi / 2)
 
 
-Target = tuple[Stance, float]  # a goal for the pelvis, and the height of the surface under it
+Target = tuple[Stance, float]  # a place on an object, and the height of the surface there
 
 
 class Surroundings:
