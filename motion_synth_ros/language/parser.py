@@ -99,13 +99,15 @@ def _follow(story: Story, order: Order, following: Order | None) -> None:
         raise UnknownVerb(f"Cannot tell whether to do '{order.said}'; leave the condition out.")
     if order.mood is Mood.NOT:
         return asides.refrain(story, order)
-    drafts = [] if order.mood is Mood.REMARK else read_clause(_named(order), order.said)
+    drafts = [] if order.mood is Mood.REMARK else read_clause(_named(order, following), order.said)
     if not drafts or drafts[0].deed == "remark":
         return asides.remark(story, order)
     if drafts[0].deed == "lead":  # "turn and go to the desk", "bend down and pick it up"
         if following is None or following.words in ("stand up", "wait", "turn"):
             example = ACTIONS.get(drafts[0].verb, ACTIONS["go"]).example
             raise UnknownVerb(f"Cannot follow '{order.said}'; say it like '{example}'.")
+        if order.words.endswith(" over") and story.whereabouts(story.it):
+            return going.go(story, drafts[0].of("it"))  # "I see the cat, so I walk over"
         return story.note(f"'{order.said}' is left to the next step.")
     if is_again := drafts[0].deed == "again":
         if not story.drafts:
@@ -130,11 +132,18 @@ def _undo(story: Story, draft: Draft) -> None:
         going.back(story, draft.of(""))
 
 
-def _named(order: Order) -> str:
-    """In "before you sit on the sofa, touch it", the sofa is named by a clause that comes later."""
-    if order.ahead_of and re.search(r" it\b", order.words):
-        with suppress(UnknownVerb):
-            phrase = read_clause(order.ahead_of, "")[-1].phrase
-            if phrase.name and not phrase.is_pronoun:
-                return re.sub(r" it\b", lambda _: f" the {phrase.text}", order.words, count=1)
+def _named(order: Order, following: Order | None) -> str:
+    """A clause's words, with the object that only a later clause names.
+
+    As in "before you sit on the sofa, touch it", and in "turn on and watch the TV".
+    """
+    is_shared = order.words in ("turn on", "switch on", "open", "pick up") and following is not None
+    later = following.words if following and is_shared else order.ahead_of
+    with suppress(UnknownVerb):
+        draft = read_clause(later, "")[-1]
+        if draft.phrase.name and not draft.phrase.is_pronoun:
+            name = f" the {draft.phrase.text}"
+            if is_shared and draft.deed in ("watch", "read", "tool", "type", "open", "use"):
+                return order.words + name
+            return re.sub(r" it\b", lambda _: name, order.words, count=1)
     return order.words

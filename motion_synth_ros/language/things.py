@@ -23,7 +23,8 @@ _LOOSE = {
     "side table, desk, nightstand, coffee table, table": """phone, cell phone, cellphone, mobile,
         smartphone, cell, call, telephone, handset, receiver""",
     "nightstand, side table, desk, dresser": "clock, alarm clock, alarm",
-    "shelf, desk, coffee table, nightstand, table": "book, novel, textbook, album, dictionary",
+    "shelf, desk, coffee table, nightstand, table": """book, bookmark, novel, textbook, album,
+        dictionary""",
     "desk, table": """laptop, laptop computer, notebook, notepad, pen, pencil, marker, paper,
         folder, file, stapler, homework, paperwork, note, journal, diary""",
     "bed, sofa": "pillow, cushion, blanket, sheet, duvet, cover, comforter, quilt, bedding",
@@ -64,13 +65,14 @@ _FIXED = {
     "toilet": "toilet seat, toilet lid, toilet tank, flush",
     "desk, table": "computer, pc, desktop, desktop computer",
     "computer, laptop, monitor, desk": """keyboard, key board, mouse, mouse pad, monitor, screen,
-        email, e mail, inbox, message, browser, internet, web, net, website, web site, site, page,
-        webpage, url, address, link, icon, app, application, program, software, document, password,
+        email, e mail, inbox, message, browser, internet, web, net, website, web site, site,
+        web page, url, address, link, icon, app, application, program, software, document, password,
         account, username, google, gmail, chrome, firefox, outlook, search, text, subject,
         recipient, work, report, explorer, facebook, youtube, tab, search engine, search bar,
         search box, address bar, query, result, information, spreadsheet, project, task, attachment,
         game, word""",
-    "tv": "channel, show, movie, film, video, news, volume, programme, station, netflix",
+    "tv": "channel, show, volume, programme, station",
+    "tv, computer": "movie, film, video, news, netflix",
     "radio, stereo, speaker, cd player, computer, tv stand, shelf": "music, song, playlist, track",
     "tv stand, shelf, side table, table, desk": """radio, stereo, speaker, player, cd player,
         dvd player, music player, record player, sound system, stereo system, console, ipod""",
@@ -83,9 +85,12 @@ _FIXED = {
 # Parts of whatever was named last.
 PARTS = listed(
     "button, lid, handle, knob, dial, lever, power, start, cycle, timer, setting, machine, "
-    "play, enter, chain"
+    "play, enter, chain, page"
 )
-BODY = listed("hand, arm, finger, face, teeth, tooth, mouth, hair, eye, body, head, ear, leg, you")
+BODY = listed(
+    "hand, arm, finger, face, teeth, tooth, "
+    "mouth, hair, eye, body, head, ear, leg, feet, foot, lap, you"
+)
 WORN_ON_HEAD = listed("headphone, headset, earphone, earbud, glasses, sunglasses, hat, cap")
 _NOT_IN_NAMES = frozenset(
     [

@@ -33,7 +33,12 @@ def take(story: Story, draft: Draft) -> None:
     is_unknown = not (phrase.is_small or phrase.is_furniture or story.has(phrase))
     place = source or (said_place(story, phrase, clause) if is_unknown else {})
     thing = things.thing(phrase.name)
-    is_whole = draft.deed != "grab" and not phrase.is_small and not phrase.part
+    is_whole = (
+        draft.deed != "grab"
+        and draft.verb != "pull out"
+        and not phrase.is_small
+        and not phrase.part
+    )
     is_loose = not thing.is_fixed if thing else is_whole or is_unknown
     is_carried = bool(source) or draft.fields.get("carry", is_loose)
     place = place or locate(story, phrase, clause)
@@ -44,6 +49,8 @@ def take(story: Story, draft: Draft) -> None:
 def put(story: Story, draft: Draft) -> None:
     """Put a thing down. It need not have been picked up."""
     phrase = _fetched(story, draft)
+    if phrase.name in ("feet", "legs") and nouns.restful(name_at(story.here()), lying=True):
+        return story.add(draft.step("lie"), story.here())  # "put your feet up"
     if things.is_one_of(phrase.name, things.BODY):
         raise UnknownVerb(f"Cannot do '{draft.clause}'; say it like 'put the cup on the table'.")
     is_put = phrase.is_small or phrase.relations or story.holds(phrase.name)
@@ -52,7 +59,10 @@ def put(story: Story, draft: Draft) -> None:
     onto = story.meant(phrase.landmark("on", "to"))
     place = said_place(story, phrase, draft.clause)
     is_in_hand = story.holds(onto.name) or things.is_one_of(onto.name, things.BODY)
-    if not place and (is_in_hand or (onto.is_small and draft.verb in _POURING)):
+    is_poured = draft.verb in _POURING and (
+        onto.is_small or not (onto.name or holds_things(story.here()))
+    )
+    if not place and (is_in_hand or is_poured):
         return use(story, draft.of(phrase))  # toothpaste on the toothbrush
     if not place:
         place = (
@@ -108,7 +118,7 @@ def _fetched(story: Story, draft: Draft) -> Phrase:
     if goal := _goal_after_source(phrase, is_moved=draft.deed in ("move", "carry")):
         source = read_phrase(" ".join([phrase.name, *(r.words for r in phrase.relations[:goal])]))
         take(story, draft.of(replace(source, said=phrase.said)).less("seconds"))
-    elif phrase.is_pronoun and not story.held:
+    elif phrase.is_pronoun and not story.held and (draft.deed == "carry" or not phrase.relations):
         raise UnknownVerb(f"Nothing is in hand for '{draft.clause}'; first take it from somewhere.")
     return replace(phrase, relations=phrase.relations[goal:])
 
@@ -118,7 +128,10 @@ def _goal_after_source(phrase: Phrase, is_moved: bool) -> int:
     kinds = [relation.kind for relation in phrase.relations]
     if kinds[:2] == ["on", "on"]:  # "put the dishes on the table in the dishwasher"
         first, second = (relation.landmark.name for relation in phrase.relations[:2])
-        return nouns.is_a(first, *nouns.TABLES) and nouns.is_a(second, *nouns.APPLIANCES, "bin")
+        is_inside = nouns.is_a(second, *nouns.APPLIANCES, "bin") and nouns.is_a(
+            first, *nouns.TABLES
+        )
+        return is_inside or phrase.relations[1].words.startswith(("onto", "on to", "into"))
     for index, kind in enumerate(kinds):
         before = set(kinds[:index])
         if kind == "to" or (kind == "on" and "from" in before):

@@ -8,7 +8,7 @@ from motion_synth_ros.language.deeds.going import act
 from motion_synth_ros.language.deeds.resting import sit_up
 from motion_synth_ros.language.deeds.story import Place, Story, name_at
 from motion_synth_ros.language.deeds.touching import touch, use
-from motion_synth_ros.language.deeds.whereabouts import place_for, said_place
+from motion_synth_ros.language.deeds.whereabouts import any_surface, place_for, said_place
 from motion_synth_ros.language.grammar.drafts import Draft
 from motion_synth_ros.language.grammar.phrases import Phrase
 
@@ -25,10 +25,12 @@ def chore(story: Story, draft: Draft) -> None:
     is_scanned = story.setting.labels is not None and story.has(phrase)
     if not phrase.is_small and (is_scanned or (phrase.is_furniture and draft.deed != "type")):
         return touch(story, draft)  # "clean the table"
+    if draft.deed == "type" and story.holds(" ".join(draft.phrase.text.split()[-1:])):
+        return use(story, replace(draft, at=()))  # on the phone
     place = {} if draft.deed == "type" else _said_or_kept(story, draft, phrase)
     story.add(draft.step("reach", item=draft.phrase.said), place or place_for(story, draft.of("")))
     story.it = phrase.name if phrase.is_small else it
-    if phrase.is_small and not story.holds(phrase.name):
+    if things.thing(phrase.name) and not story.holds(phrase.name):
         story.remember(phrase.name)
     return None
 
@@ -102,8 +104,9 @@ def _said_or_kept(story: Story, draft: Draft, phrase: Phrase) -> Place:
     if nouns.is_a(phrase.landmark("with").name, *nouns.APPLIANCES):
         return story.named(phrase.landmark("with"), draft.clause)
     here, kept = story.here(), {} if story.holds(phrase.name) else story.whereabouts(phrase.name)
-    if draft.deed == "cut":
-        return kept or (here if nouns.is_a(name_at(here), *nouns.TABLES) else {})
+    at_table = here if nouns.is_a(name_at(here), *nouns.TABLES) else {}
+    if draft.deed == "cut" or (draft.verb in ("clean", "wipe") and not phrase.name):
+        return kept or (any_surface(story) if story.room and not phrase.name else at_table)
     fitting = [kind for usual in draft.at for kind in (usual, *_AS_WELL.get(usual, ()))]
     is_inside = name_at(kept) == name_at(here) or not (story.held or things.thing(phrase.name))
     is_inside &= not things.is_one_of(phrase.name, things.BODY)

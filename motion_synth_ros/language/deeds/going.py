@@ -40,6 +40,8 @@ def go(story: Story, draft: Draft) -> None:
         back(story, draft.of(""))
     elif phrase.name == "room" and phrase.side == "far":
         story.add(draft.step("go", offset=(ACROSS, 0.0), relation="within"))
+    elif phrase.name == "room" and phrase.landmark("with").name:  # "the room with the TV"
+        act(story, draft.of(phrase.landmark("with")), "go")
     elif phrase.name == "room" and not phrase.part:
         story.note(f"No room is named in '{draft.clause}'.")
     else:
@@ -65,11 +67,10 @@ def find(story: Story, draft: Draft) -> None:
     """Go to a thing; or only look at it, if it is on the screen or the seat that one sits at."""
     phrase = story.meant(draft.phrase)
     thing, here = things.thing(phrase.name), name_at(story.here())
+    is_in_view = thing and (thing.is_fixed or nouns.is_a(here, *thing.homes[:1]))
     if phrase.is_spot and not phrase.relations:
         story.note(f"'{draft.clause}' is left to the next step.")  # "find a place to sit"
-    elif (
-        story.posture == "sit" and thing and (thing.is_fixed or nouns.is_a(here, *thing.homes[:1]))
-    ):
+    elif story.posture == "sit" and (is_in_view or nouns.is_a(phrase.name, "tv")):
         act(story, draft, "look")
     else:
         act(story, draft, "go")

@@ -122,6 +122,7 @@ def _is_here(story: Story, name: str, thing: things.Thing, is_near: bool) -> boo
     if thing.is_fixed:  # a keyboard is at the computer, even for someone at another desk
         homes = [home for home in thing.homes if story.has(home)][:1]
         homes += ["shower", "bathtub"] * ("sink" in thing.homes)
+        homes += ["computer"] * ("computer" in thing.homes)
         return nouns.is_a(at, *homes) or (name.startswith("drawer") and holds_things(here))
     if not is_near:
         return nouns.is_a(at, *thing.homes[:1])

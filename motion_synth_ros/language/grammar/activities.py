@@ -21,6 +21,7 @@ _TYPE = (
     "|launch|download|save|print|input|key in|reply|hit send|press send"
 )
 _TUNE = "change|switch|flip|surf|select|choose|pick|find|browse|scroll|flick|turn|go|adjust|tune"
+_TUNE += "|click"
 _CHANNEL = r"(?: \w+){0,4}? (?:channel|station|volume|show|movie)s?(?! (?:on|off)$)(?: .+)?"
 _WORK = (
     "work|study|do work|do some work|do your work|do homework|do your homework|get to work"
@@ -90,7 +91,7 @@ _CHORES = (
     ),
     Form("chore", "do", _the("dishes|washing up"), _BOTH, "sink"),
     Form("chore", "wash|rinse|wet|scrub", _the("hands|face", _WHATEVER), _BOTH, "sink"),
-    Form("chore", "wash|rinse|scrub|soak|wet|fill|refill|drain|clean", _ANY, at="sink"),
+    Form("chore", "wash|rinse|scrub|soak|wet|fill|refill|drain|clean|wipe", _ANY, at="sink"),
     Form("chore", "get|fetch|run|take|have", _the("water"), at="sink, refrigerator"),
     Form("chore", "make|brew|prepare", _the("coffee|tea"), at=f"coffee maker, kettle, {_COUNTER}"),
     Form("chore", "make|prepare|fix", _the(f"food|{_MEAL}"), at=f"stove, {_COUNTER}"),

@@ -39,7 +39,7 @@ def split(tokens: Sequence[Token]) -> list[Clause]:
     waiting: Clause | None = None  # "in the kitchen" or "slowly", before its clause
     for piece in pieces(tokens):
         rest, manner = take_manner(without_leads(piece.words))
-        if not rest and not manner:
+        if not manner and rest in ("", "the"):
             continue
         last = clauses[-1] if clauses and clauses[-1].sentence == piece.sentence else None
         if waiting is not None:

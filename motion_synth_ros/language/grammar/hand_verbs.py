@@ -18,7 +18,7 @@ _TOUCH = (
     "|sort|organize|organise|straighten|tidy|unpack|unload|empty|fold|unfold|knock|caress|cuddle"
     "|hug|light|water|connect|disconnect|shake|squeeze|spray|raise|lower|run|uncap|unscrew|cover"
     "|fluff|feed|pump|tune|separate|make|slide|move|release|charge|tear|lather|attach|hook|detach"
-    "|fix|prepare|smooth|spin|wring|rotate|massage|tickle|dim|mute|pause|wipe|dust|polish|dry"
+    "|fix|prepare|smooth|spin|wring|rotate|massage|tickle|dim|mute|pause|dust|polish|dry|measure"
 )
 # For verbs with many other senses, as in "get ready" and "sit still on the sofa".
 _PLAIN_OBJECT = (
@@ -38,7 +38,7 @@ SWITCHING = (
     Form("touch", "put|place|lay|rest|run|hold", _HANDS),
     Form("touch", _SWITCH, f"{_NOT_A_TURN}(?: back)? (?:on|off|up|down|out)(?: to| of)?{X}?"),
     Form("touch", f"{_SWITCH}|put", _NOT_A_TURN + _THEN_ON),
-    Form("touch", "put on", _DEVICE),
+    Form("touch", "put on|turn in|switch in", _DEVICE),
 )
 HANDLING = (
     Form("carry", "carry|bring|take", having("to|towards?|into") + around("back|over")),
@@ -76,4 +76,5 @@ HANDLING = (
     Form("open", "open|close|shut", f"(?:{around('up|down')})?", implied="it"),
     Form("touch", _TOUCH, around("up|upwards?|down|out|in|on|off|back|open|shut|with|through")),
     Form("touch", "turn", X),
+    Form("touch", "start|press|push|plug in|unplug", implied="it"),
 )

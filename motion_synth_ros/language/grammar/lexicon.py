@@ -72,7 +72,8 @@ _BEFORE_VERB = re.compile(
     r"(?:am|is|are|was|be|have|has|let us|let|gonna|to|in order to|go ahead|make sure|be sure|keep"
     r"|(?:going|want|need|have|has|had|like|decide|proceed|start|begin|continue|try|tries|plan"
     r"|ready|about|remember|able|time|wish|love)(?:s|d|ed)? to"
-    r"|(?:start|begin|continue)(?:s|ed|ning|ing)?"
+    r"|(?:start|begin|continue|repeat)(?:s|ed|ning|ing)?"
+    r"|spend (?:\w+ ){1,2}(?:minutes|seconds|time)"
     r"|go|goes|come|go to|go over|reach out|reach over|bend down|bend over) "
 )
 _NOT_LEADS = re.compile(

@@ -30,7 +30,8 @@ _LINK_OF = {tuple(way.split()): link for link, ways in _LINKS.items() for way in
 WEAK = (COMMA, "and", "then", STOP)  # from the weakest; any other link outweighs them
 _NOT_LINKS = re.compile(
     r"a (?:little |short )?while|\w+ once(?: more| again| \.|$)|\w+ upon (?:the|an?|it|your)\b"
-    r"|do so|\w+ (?:as|if|when) (?:needed|necessary|desired|required)|(?:from|as) before"
+    r"|(?:do|am|is|are|was|feel\w*) so"
+    r"|\w+ (?:as|if|when) (?:needed|necessary|desired|required)|(?:from|as) before"
 )
 # Verbs that begin a clause even where nothing marks one, if the word before can end one.
 _RUN_ON = group(
@@ -132,7 +133,7 @@ def _runs_on(sofar: list[str], word: str, ahead: list[str]) -> bool:
         is_relative |= is_noun(before) and bool(ahead) and ahead[0] in _OF_RELATIVES
         return not is_relative and is_verb(without_leads(" ".join(ahead)).split())
     is_direction = before in ("left", "right")
-    is_ended = (len(sofar) > 1 or is_direction) and (before in _ENDS or is_noun(before))
+    is_ended = (len(sofar) > 1 or is_direction) and (before in (*_ENDS, "room") or is_noun(before))
     goes_on = bool(ahead) and (ahead[0],) not in _LINK_OF and [word, ahead[0]] != ["close", "to"]
     if not (is_ended and goes_on and _is_clause(sofar)) or is_noun(f"{before} {word}"):
         return False

@@ -12,19 +12,21 @@ from motion_synth_ros.language.grammar.tokens import COMMA
 
 # After "until" or "when", these ask to go somewhere.
 _ARRIVING = re.compile(
-    r"(?:reach|hit|see|get to|come to|arrive (?:at|in)|(?:(?:are|am|is) )?(?:standing )?"
-    r"(?:at|in front of|in|inside|next to|near|by|close to)) ((?:the|an?|your) .+)"
+    r"(?:almost |nearly )?(?:reach|hit|see|pass|get (?:close |near )?to|come to|arrive (?:at|in)"
+    r"|(?:(?:are|am|is|get) )?(?:\w+ ){0,4}?"
+    r"(?:at|in front of|in|inside|next to|near|by|beside|close to|past|from)) ((?:the|an?|your) .+)"
     r"|(the .+) is (?:(?:on|to) your \w+|in front of you|ahead)"
 )
 _WISH = re.compile(rf"{SUBJECT} (?:\w+ )?(?:want|need|would like|have to|wish|decide|like)")
 _TELLING = re.compile(
     r"(?:see(?!(?: the)? (?:tv|television))|saw|notice|hear|think|decide|enjoy|remember|reali[sz]e"
-    r"|know|want|need|like|love|hope|dream|make sure|ensure|finish|thank)(?:s|d|ed|ing)?\b(?! to )"
+    r"|know|want|need|like|love|hope|dream|make sure|ensure|confirm|verify|finish|thank)"
+    r"(?:s|d|ed|ing)?\b(?! to )"
     r"|(?:(?:am|is|are|was) )?(?:feel|get|got|become)\w* (?:\w+ )?"
     r"(?:tired|sleepy|hungry|thirsty|bored|like)"
-    r"|with .+ in (?:your )?hands?$|(?:done|finished|ready|there|etc|that is it)$"
+    r"|with .+ in (?:your )?hands?$|(?:done|finished|ready|(?:get |arrive )?there|etc|that is it)$"
     r"|(?:am|is|are|was|were) (?!(?:\w+ )?\w+ing\b)"
-    r"|(?:there|it|this|that|the|your|an?)\b.*?\b"
+    r"|(?:there|it|this|that|the|your|an?|in|on|next|behind)\b.*?\b"
     r"(?:is|are|was|were|be|has|rings?|comes?|starts?|turns|opens|loads|boots)\b"
 )
 _OF_A_DOER = re.compile(rf"{SUBJECT} (?!are|am|is|have|finish)|(?:{SUBJECT} \w+ )?\w+ing\b")
@@ -90,8 +92,12 @@ def _goes_first(clause: Clause, leads: bool, last: Order) -> bool:
 def _order(clause: Clause, following: Clause | None, last: Order | None, text: str) -> Order:
     words, said, link = _plain(clause.words), clause.said(text), clause.link
     is_own_verb = clause.words.startswith("reach") and link != "until"
+    is_told = not re.match(f"{SUBJECT} |be |the .+ is (?:on|to|in front|ahead)|reach", clause.words)
     if link in ("after", "until", "so", "to") and not is_own_verb:
-        arriving = _ARRIVING.fullmatch(words)
+        is_arrival = not is_verb(words.split()) or re.match(
+            "reach|hit|see|pass|get|come|arr", words
+        )
+        arriving = _ARRIVING.fullmatch(words) if is_arrival and not is_told else None
         words = f"go to {arriving[1] or arriving[2]}" if arriving else words
     if negation := NEGATION.match(words):
         return Order(_plain(words[negation.end() :]), said, Mood.NOT)

@@ -35,7 +35,8 @@ _PART_OF = re.compile(rf"((?:\w+ ){{0,4}}?(?:{_PART})s?) of (.+)")
 _OF_PART = re.compile(rf"(.+?) ((?:(?:{_PART}) )*(?:{_PART})s?)")
 _LEVELS = "top|upper|high|bottom|low|middle"
 _LEVEL = re.compile(
-    rf"((?:\w+ )?(?:{_LEVELS})\w* (?:\w+ )?(?:shelf|drawer|rack)) (?:in|on|inside|under) (.+)"
+    rf"((?:\w+ )?(?:{_LEVELS})\w* (?:\w+ )?(?:shelf|drawer|rack)(?= (?:on|under) )"
+    r"|(?:\w+ ){0,3}(?:shelf|drawer|rack)(?= (?:in|inside) )) \w+ (.+)"
 )
 _MEASURE = re.compile(
     r"(?:\w+ )*?(?:piece|slice|pair|head|bunch|set|bar|roll|loaf|couple|bit|stack|pile|lot|rest"
@@ -138,7 +139,7 @@ def read_phrase(words: str) -> Phrase:
         return Phrase(words, point=(float(point[1]), float(point[2])))
     words = plainly(words)
     level = _LEVEL.fullmatch(words)
-    if level and not NEXT_RELATION.search(level[1]) and not rooms.room(without_article(level[2])):
+    if level and not NEXT_RELATION.search(level[1]) and read_phrase(level[2]).is_furniture:
         words = f"{level[1]} of {level[2]}"  # "the top drawer in the desk"
     found = next((f for f in NEXT_RELATION.finditer(words) if not _is_in_name(words, f)), None)
     if found is None:

@@ -52,6 +52,8 @@ _PLAINLY = {
     rf" (?:on|to|at|off to) (?:the )?{_SIDE}": r" at the \1 of you",  # or of the others
     rf" (?:ahead|in front){_ENDS}": " in front of you",
     r" behind$": " behind you",
+    r"(?<!\bis)(?<!\bare) (?:over )?t?here$": "",
+    r" with the (?:help|use|aid) of ": " with ",
     rf" {_OVER_THE_ROOM}\b": " across from you",
     r"\b\w+ (shelf|drawer) (?:down |up )?from the (?:top|bottom)": r"middle \1",
     r"^(?=(?:but|not|except|other than) )": "somewhere ",

@@ -22,6 +22,7 @@ _TOKEN = re.compile(
 )
 _PLAIN = str.maketrans("\u2018\u2019\u201c\u201d\u2212\u2013\u2014\ufeff\u200b`", "''\"\"---  '")
 _SAME = {"->": "then", "\u2192": "then", "&": "and", "/": "or", "t.v": "tv", "dont": "don't"}
+_SAME |= {"im": "i am", "ti": "it"}
 _SAME |= dict.fromkeys(["my", "his", "her", "our", "their"], "your")
 _SAME |= dict.fromkeys(["me", "myself", "yourself", "himself", "herself"], "you")
 _CONTRACTED = {"ll": "will", "d": "would", "m": "am", "re": "are", "ve": "have"}
@@ -48,7 +49,9 @@ def tokens(text: str) -> list[Token]:
         word = unicodedata.normalize("NFKC", match[0]).casefold()
         word = STOP if match["stop"] else COMMA if match["comma"] else _SAME.get(word, word)
         word = "website" if match["site"] else word
-        if word != "-" or not text[match.end() :][:1].isdigit():  # "chair-3"
+        is_doubled = word in ("the", "a", "to") and bool(found) and found[-1].word == word
+        is_hyphen = word == "-" and text[match.end() : match.end() + 1].isdigit()  # "chair-3"
+        if not is_doubled and not is_hyphen:
             found += [Token(each, *match.span()) for each in _spelled_out(word)]
     return found
 
