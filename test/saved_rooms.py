@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -201,7 +202,7 @@ def bag(path, storage="MCAP", topics=("/cloud",)):
     from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
     store = get_typestore(Stores.ROS2_HUMBLE)
-    text = "std_msgs/Header header\nuint32[] ids\nstring[] names\nuint32[] point_labels"
+    text = (Path(__file__).parents[1] / "msg/SceneLabels.msg").read_text()
     store.register(get_types_from_msg(text, "motion_synth_ros/msg/SceneLabels"))
     new = SimpleNamespace(**{name.split("/")[-1]: kind for name, kind in store.types.items()})
 

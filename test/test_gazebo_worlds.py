@@ -99,3 +99,10 @@ def test_a_world_that_cannot_be_built_is_refused(tmp_path, body, cause):
     write(tmp_path / "models/loop/model.sdf", loop)
     with pytest.raises(BadFile, match=cause):
         bounds(tmp_path, body)
+
+
+def test_the_ground_plane_reaches_round_furniture_but_not_past_a_wall(tmp_path):
+    ground = "<include><uri>model://ground_plane</uri></include>"
+    wall = model("wall", "<box><size>0.2 4 2.5</size></box>", "<pose>3 0 1.25 0 0 0</pose>")
+    found = bounds(tmp_path, ground + model() + wall)
+    assert found[:, :2] == pytest.approx(np.array([[-3, -4], [3.1, 4]]))

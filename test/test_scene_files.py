@@ -197,6 +197,13 @@ def test_a_chairs_parts_are_the_chair_and_its_siblings_are_not(tmp_path):
     assert found.ground([0.5, 0.5]) == pytest.approx(0, abs=0.005)
 
 
+def test_ids_of_a_table_are_never_taken_for_a_meshs_own_numbering(tmp_path):
+    path = with_table(save.mesh_file(tmp_path / "room.obj"))
+    assert "Sofa_03" in {obj.label for obj in Scene.load(path).objects}
+    with pytest.raises(BadRequest, match="leave out --labels"):
+        Scene.load(path, "nyu40")
+
+
 def test_a_bag_of_several_clouds_needs_a_topic(tmp_path):
     with pytest.raises(BadFile, match="/cloud, /raw; choose one with --topic"):
         Scene.load(save.bag(tmp_path / "bag", topics=("/raw", "/cloud")))
@@ -239,10 +246,10 @@ def test_the_scene_command_shows_the_floor_the_seats_and_unnamed_ids(tmp_path, c
     table = write(tmp_path / "names.txt", "2 floor\n6 sofa\n1 wall\n")
     flags = ["--labels", str(table), "--up", "y", "--unit", "cm"]
     assert main(["scene", str(path), *flags, "--preview", str(tmp_path / "plan.png")]) == 0
-    text = capsys.readouterr().out
-    assert "Floor: z from 0.00 to 0.00 m" in text and "Places to sit: 1." in text
-    assert "no name: 7;" in text
-    assert 4 < float(text.split("Walkable: ")[1].split()[0]) < 3.4 * 3 - 1.3
+    text, notes = capsys.readouterr()
+    assert "floor at z 0.00 to 0.00 m" in text and "places to sit: 1\n" in text
+    assert "no name: 7;" in notes
+    assert 4 < float(text.split("walkable: ")[1].split()[0]) < 3.4 * 3 - 1.3
     red, green, _ = np.array(Image.open(tmp_path / "plan.png"), int)[:-40].transpose(2, 0, 1)
     rows, columns = np.nonzero(red - green > 120)  # the seat's arrow
     assert (columns.mean() / 1300 * 4.4 - 0.5, 3.5 - rows.mean() / 1300 * 4.4) == pytest.approx(

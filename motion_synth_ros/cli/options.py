@@ -74,11 +74,6 @@ class SceneFlags:
         return [*files, self.labels, self.point_labels, self.boxes]
 
 
-def load_scene(name: str, labels: Path | None) -> "Scene":
-    """The scene in a file, or the demo flat."""
-    return SceneFlags(labels=labels).load_scene(name)
-
-
 def load_body(path: Path | None) -> "Body":
     """The body in a file, or the open body."""
     from motion_synth_ros.body.model import Body

@@ -12,7 +12,7 @@ from motion_synth_ros.cli.folders import check_unused, filling
 
 
 @dataclass(frozen=True, kw_only=True)
-class Place:
+class Place(options.SceneFlags):
     """Fill a scene with people who sit and stand, clear of it and of each other."""
 
     scene: options.SceneName
@@ -24,7 +24,6 @@ class Place:
     """Also draw everyone in the scene."""
     seed: int = 0
     """The same seed gives the same people."""
-    labels: options.LabelsFile = None
     body: options.BodyFile = None
     leap_weights: Annotated[Path | None, arg(metavar="FILE")] = None
     """From `motion-synth train leap`; another --body needs its own."""
@@ -32,13 +31,13 @@ class Place:
 
     def run(self) -> None:
         check_unused(self.out)
-        inputs = [Path(self.scene), self.labels, self.body, self.leap_weights, self.out]
+        inputs = [*self.scene_files(self.scene), self.body, self.leap_weights, self.out]
         options.check_outputs([self.preview], inputs)
         if self.preview:
             from motion_synth_ros.viewer import preview
 
             preview.check_suffix(self.preview, [".png"])
-        scene, body = options.load_scene(self.scene, self.labels), options.load_body(self.body)
+        scene, body = self.load_scene(self.scene), options.load_body(self.body)
         from motion_synth_ros.goals.populate import populate
         from motion_synth_ros.occupancy.occupancy import Occupancy
 

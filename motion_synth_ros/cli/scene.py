@@ -1,5 +1,6 @@
 """`motion-synth scene`."""
 
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -7,11 +8,15 @@ from typing import TYPE_CHECKING, Annotated
 from tyro.conf import arg
 
 from motion_synth_ros.cli import options
-from motion_synth_ros.cli.tables import Table, print_tables
+from motion_synth_ros.cli.tables import print_tables
 
 if TYPE_CHECKING:
+    from motion_synth_ros.arrays import Array
     from motion_synth_ros.goals.sites import Seat
+    from motion_synth_ros.planning.planner import Planner
     from motion_synth_ros.scene.scene import Scene
+
+_HEADER = ("id", "object", "x", "y", "size x", "size y", "top", "points", "seats")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,17 +52,12 @@ class Describe(options.SceneFlags):
         if self.preview:
             floor_plan.write_floor_plan(self.preview, scene, walkable, every)
 
-        print_tables([_objects(scene, seats)])
-        if len(walkable):
-            heights, (x, y, yaw) = scene.ground(walkable), planner.default_start()
-            area = len(walkable) * planner.grid.cell**2
-            low, high = (round(z, 2) + 0.0 for z in (heights.min(), heights.max()))
-            print(f"\nFloor: z from {low:.2f} to {high:.2f} m.")
-            print(f"Walkable: {area:.1f} square metres; people start at {x:.2f},{y:.2f},{yaw:.2f}.")
-        else:
-            print("\nWalkable: nowhere; the floor has no room for a person to stand.")
-        print(f"Places to sit: {len(every)}.")
-        print(_unnamed(scene), end="")
+        title = f"{_extent(scene)}; {_floor(planner, walkable)}; places to sit: {len(every)}"
+        print_tables([(title, _HEADER, _rows(scene, seats))])
+        unnamed = [str(k) for k in np.unique(scene.labels) if k > 0 and k not in scene.names]
+        if unnamed:
+            listed = ", ".join(unnamed[:12]) + ", ..." * (len(unnamed) > 12)
+            print(f"Label ids with no name: {listed}; name them with --labels.", file=sys.stderr)
 
 
 def _find_seats(scene: "Scene") -> dict[int, list["Seat"]]:
@@ -73,26 +73,29 @@ def _find_seats(scene: "Scene") -> dict[int, list["Seat"]]:
     }
 
 
-def _objects(scene: "Scene", seats: dict[int, list["Seat"]]) -> Table:
-    spans = zip("xyz", *scene.bounds.round(2) + 0.0)
+def _extent(scene: "Scene") -> str:
+    spans = zip("xyz", *scene.bounds.round(2) + 0.0)  # adding 0 turns -0.00 into 0.00
     extent = ", ".join(f"{axis} {low:.2f} to {high:.2f}" for axis, low, high in spans)
-    title = f"{len(scene.points):,} points, {len(scene.objects)} objects; {extent} m"
-    header = ("id", "object", "x", "y", "size x", "size y", "top", "points", "seats")
-    rows = []
+    return f"{len(scene.points):,} points, {len(scene.objects)} objects; {extent} m"
+
+
+def _floor(planner: "Planner", walkable: "Array") -> str:
+    if not len(walkable):
+        return "no floor with room to stand"
+    heights, (x, y, yaw) = planner.scene.ground(walkable).round(2) + 0.0, planner.default_start()
+    area = len(walkable) * planner.grid.cell**2
+    return (
+        f"floor at z {heights.min():.2f} to {heights.max():.2f} m; walkable: "
+        f"{area:.1f} square metres; start: {x:.2f},{y:.2f},{yaw:.2f}"
+    )
+
+
+def _rows(scene: "Scene", seats: dict[int, list["Seat"]]) -> list[tuple[object, ...]]:
+    rows: list[tuple[object, ...]] = []
     for obj in sorted(scene.objects, key=lambda obj: obj.label):
         top = obj.high[2] - scene.ground(obj.centre[:2])
         sizes = (*obj.centre[:2], *(obj.high - obj.low)[:2], top)
+        metres = [round(float(size), 2) + 0.0 for size in sizes]
         count = len(seats[obj.id]) if obj.id in seats else None
-        rows.append(
-            (obj.id, obj.label, *(round(float(m), 2) + 0.0 for m in sizes), len(obj.points), count)
-        )
-    return title, header, rows
-
-
-def _unnamed(scene: "Scene") -> str:
-    """Return a line on the label ids that no table explains, if there are any."""
-    import numpy as np
-
-    ids = [int(k) for k in np.unique(scene.labels) if k > 0 and k not in scene.names]
-    listed = ", ".join(map(str, ids[:12])) + ", ..." * (len(ids) > 12)
-    return f"Label ids with no name: {listed}; name them with --labels.\n" if ids else ""
+        rows.append((obj.id, obj.label, *metres, len(obj.points), count))
+    return rows

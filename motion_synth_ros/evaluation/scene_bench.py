@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from motion_synth_ros.evaluation.tables import Table
 from motion_synth_ros.planning.planner import Planner
 from motion_synth_ros.planning.search import shortest_path
 from motion_synth_ros.scene import furniture as make
@@ -34,14 +35,14 @@ HEADER = (
 
 def scene_bench(
     scenes: Mapping[str, Scene] | None = None,
-) -> tuple[str, tuple[str, ...], list[list[Any]]]:
+) -> Table:
     """Return a table's title, header and rows, by default for the demo flat and a ward."""
     scenes = scenes or {"demo flat": demo_scene(), "ward, 16 x 30 m": _ward()}
     rows = [[name, len(scene.points), *_measure(scene)] for name, scene in scenes.items()]
     return f"Scenes and routes (CPU time, mean of {ROUTES} random routes)", HEADER, rows
 
 
-def loading_bench(copies: Sequence[int] = (1, 9)) -> tuple[str, tuple[str, ...], list[list[Any]]]:
+def loading_bench(copies: Sequence[int] = (1, 9)) -> Table:
     """Return a table of time and memory from a binary PLY to a first route, for rows of wards."""
     ward, rows = _ward(), []
     _prepare(ward)  # loads the compiled kernels

@@ -20,7 +20,7 @@ LABELS = (
     "(sem|semantics?|seg|segmentation)(_?(labels?|class|seg|gt))?(_?ids?)?",
     "(class(es)?|category|nyu40)(_?(ids?|label|name))?",
     "pred(s|iction)?|gt|name",
-    "classification",  # last, since every LAS file has one
+    "classification(_?id)?",  # last, since every LAS file has one
 )
 INSTANCES = ("(instances?|inst?)(_?(labels?|gt))?(_?ids?)?", "obj(ect)?(_?id)?")
 CHANNELS = (("(diffuse_)?red|r",), ("(diffuse_)?green|g",), ("(diffuse_)?blue|b",))
@@ -39,6 +39,7 @@ class Cloud:
     faces: Array | None = None  # (T, 3) if the points are the corners of a mesh's triangles
     up: str | None = None  # the axis and the unit that the source declares
     unit: str | float | None = None
+    has_own_ids: bool = True  # false if the source has names, and the ids are only our numbering
 
 
 def field_name(name: str) -> str:

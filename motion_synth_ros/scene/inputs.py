@@ -73,7 +73,7 @@ def prepare(cloud: Cloud, boxes: Sequence[Box], up: str | None, unit: str | floa
     assumed = axis_named(up or cloud.up)
     cloud = _checked(cloud)
     if not np.isfinite(cloud.points).all():
-        finite = np.isfinite(cloud.points).all(1)
+        finite: Array = np.asarray(np.isfinite(cloud.points).all(1))
         if not finite.any():
             raise BadScene("No point of the cloud is finite; check the sensor or the export.")
         faces = cloud.faces

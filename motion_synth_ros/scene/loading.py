@@ -65,16 +65,19 @@ def read_scene(
             raise BadFile(f"{file} has no boxes; give each entry a name, a centre and a size.")
 
     cloud = read_bag(source, topic) if reader is read_bag else reader(source)
-    if side := point_labels or _beside(path, POINT_LABELS):
+    if point_labels and cloud.faces is not None and cloud.names and not cloud.has_own_ids:
+        raise BadRequest(
+            f"{path} is a mesh that names its objects itself; leave out --point-labels."
+        )
+    # Files beside one that names its objects are meant for another of the same stem.
+    if side := point_labels or (cloud.has_own_ids and _beside(path, POINT_LABELS)):
         ids, instances = read_point_labels(Path(side), len(cloud.points))
         instances = cloud.instances if instances is None else instances
-        cloud = replace(cloud, labels=ids, instances=instances, names={})
-    if not len(cloud.points) or not (legend.names or legend.palette):
-        return cloud, boxes
-    # A table beside a mesh may be meant for the cloud of the same stem.
-    if cloud.names and not labels:
-        return cloud, boxes
-    return _named(cloud, legend, path, table), boxes
+        cloud = replace(cloud, labels=ids, instances=instances, names={}, has_own_ids=True)
+    is_meant = labels or not (cloud.names or (not cloud.has_own_ids and not legend.palette))
+    if len(cloud.points) and is_meant and (legend.names or legend.palette):
+        cloud = _named(cloud, legend, path, table)
+    return cloud, boxes
 
 
 def input_files(path: Path) -> list[Path]:
@@ -124,7 +127,8 @@ def _beside(path: Path, endings: Sequence[str]) -> Path | None:
 
 def _named(cloud: Cloud, legend: Legend, path: Path, table: object) -> Cloud:
     """Return the cloud with the legend's names for its ids or, failing that, for its colours."""
-    has_ids = cloud.labels is not None and (cloud.labels != cloud.labels.flat[0]).any()
+    own = cloud.labels if cloud.has_own_ids else None
+    has_ids = own is not None and (own != own.flat[0]).any()
     if legend.palette and cloud.colours is not None and not (has_ids and legend.names):
         colours = as_colours(cloud.colours, len(cloud.points))
         codes, index = np.unique(colours @ [1 << 16, 1 << 8, 1], return_inverse=True)
@@ -141,6 +145,8 @@ def _named(cloud: Cloud, legend: Legend, path: Path, table: object) -> Cloud:
         )  # no thing's own colours
     if not legend.names:
         raise BadFile(f"{path} has no colours for the palette {table}; give a table of ids.")
+    if cloud.labels is not None and own is None:
+        raise BadRequest(f"{path} has names, not ids that {table} explains; leave out --labels.")
     if cloud.labels is None:
         raise BadFile(
             f"{path} has no field for the ids of {table}; name one 'label', or give --point-labels."

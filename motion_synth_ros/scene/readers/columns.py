@@ -36,7 +36,7 @@ def read_columns(path: Path) -> Cloud:
         dialect = Dialect.of([line for _, line in head if is_row(line)])
         first, rows = _first_rows(path, [line for _, line in head], dialect)
         above = [line for _, line in head[:first] if line.strip()]
-        data = chain(head[first:], lines)
+        data: Iterable[tuple[int, str]] = chain(head[first:], lines)
         header = _header(path, above, dialect, len(rows[0]))
         is_text = [
             any(dialect.number(cell or "0") is None for cell in cells) for cells in zip(*rows)
@@ -68,10 +68,19 @@ def read_columns(path: Path) -> Cloud:
         cloud = cloud_of_columns(np.delete(table, 3, 1))
     else:
         cloud = cloud_of_columns(table)
-    numbers = [dialect.number(name or "nan") for name in ids]
-    if ids and cloud.labels is not None and None not in numbers:
+    return _with_names(cloud, list(ids), dialect)
+
+
+def _with_names(cloud: Cloud, names: list[str], dialect: Dialect) -> Cloud:
+    """Return the cloud whose label column was read as text, and holds indices into `names`."""
+    if not names or cloud.labels is None:
+        return cloud
+    if len(names) > max(_HEAD, len(cloud.points) // 2):  # a surveyor's name for each point
+        return replace(cloud, labels=None)
+    numbers = [dialect.number(name or "nan") for name in names]
+    if None not in numbers:
         return replace(cloud, labels=np.array(numbers)[cloud.labels.astype(np.intp)])
-    return replace(cloud, names={label: name for name, label in ids.items()})
+    return replace(cloud, names=dict(enumerate(names)), has_own_ids=False)
 
 
 def read_declared(

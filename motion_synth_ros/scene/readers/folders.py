@@ -1,6 +1,7 @@
 """Data sets' rooms as they are downloaded: a ScanNet scan, and an S3DIS room."""
 
 from dataclasses import replace
+from glob import escape
 from pathlib import Path
 
 import numpy as np
@@ -24,13 +25,11 @@ def read_scannet(path: Path) -> Cloud:
     """
     cloud = read_ply(path)
     scan = path.name.removesuffix(SCANNET_MESH).removesuffix(SCANNET_LABELLED)
-    files = [
-        path.with_name(f"{scan}{end}")
-        for end in ("_vh_clean_2.0.010000.segs.json", ".aggregation.json")
-    ]
+    endings = ("_vh_clean_2.*segs.json", ".aggregation.json")
+    files = [file for end in endings for file in sorted(path.parent.glob(escape(scan) + end))[:1]]
     if path.name.endswith(SCANNET_LABELLED):  # its colours are those of the labels
         return replace(cloud, names=KNOWN_TABLES["nyu40"], colours=None)
-    if not all(file.exists() for file in files):
+    if len(files) < 2:
         labelled = path.with_name(scan + SCANNET_LABELLED)
         return (
             replace(read_scannet(labelled), colours=cloud.colours) if labelled.exists() else cloud
@@ -51,7 +50,8 @@ def read_scannet(path: Path) -> Cloud:
             labels[members] = ids.setdefault(str(group["label"]), len(ids))
             instances[members] = group["objectId"] + 1
     names = {label: name for name, label in ids.items()}
-    return replace(cloud, labels=labels[of_vertex], instances=instances[of_vertex], names=names)
+    cloud = replace(cloud, labels=labels[of_vertex], instances=instances[of_vertex])
+    return replace(cloud, names=names, has_own_ids=False)
 
 
 def read_s3dis(folder: Path) -> Cloud:

@@ -61,9 +61,10 @@ def _read_with_trimesh(path: Path, kind: str) -> Iterator[Part]:
         if mesh.metadata.get("from_gltf_primitive"):  # one material's share of its parent
             names = names[:-1]
         if not any(letter.isalpha() for letter in "".join(names[-1:])):
-            names.append(name)
-        has_colours = mesh.visual is not None and mesh.visual.kind in ("vertex", "face")
-        colours = np.array(mesh.visual.vertex_colors[:, :3]) if has_colours else None
+            names.append(str(name))
+        visual: Any = mesh.visual
+        has_colours = visual is not None and visual.kind in ("vertex", "face")
+        colours = np.array(visual.vertex_colors[:, :3]) if has_colours else None
         faces = np.array(getattr(mesh, "faces", np.empty((0, 3), int)))
         yield Part(tuple(names), np.array(mesh.vertices), faces, colours).moved(matrix)
 

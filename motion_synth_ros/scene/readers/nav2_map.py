@@ -51,7 +51,8 @@ def read_map(path: Path) -> Cloud:
 
     floor, walls = (_points(mask, split, z) for mask, z in ((free, [0.0]), (faces, WALL_HEIGHTS)))
     points = placed(np.r_[floor, walls] * [cell, cell, 1], x, y, yaw)
-    return Cloud(points, np.repeat([0, 1], [len(floor), len(walls)]), names={0: "floor", 1: "wall"})
+    labels = np.repeat([0, 1], [len(floor), len(walls)])
+    return Cloud(points, labels, names={0: "floor", 1: "wall"}, has_own_ids=False)
 
 
 def _settings(path: Path) -> dict[str, Any]:

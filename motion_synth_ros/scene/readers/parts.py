@@ -49,7 +49,8 @@ def join_parts(parts: Sequence[Part], outermost: bool = False) -> Cloud:
     """
     if not parts:
         return Cloud(np.empty((0, 3)))
-    ids, nodes, labels, instances = {UNLABELLED: 0}, {}, [], []
+    nodes: dict[tuple[object, ...], int] = {}
+    ids, labels, instances = {UNLABELLED: 0}, [], []
     for part in parts:
         depth = _naming_node(part.path, outermost)
         labels.append(0 if depth < 0 else ids.setdefault(part.path[depth], len(ids)))
@@ -66,6 +67,7 @@ def join_parts(parts: Sequence[Part], outermost: bool = False) -> Cloud:
         np.concatenate(
             [p.faces.astype(np.int64) + at for p, at in zip(parts, np.cumsum([0, *sizes]))]
         ),
+        has_own_ids=False,
     )
 
 

@@ -105,9 +105,8 @@ def _quickly(
         lines = [line.replace(",", ".") for line in lines]
     converters: dict[int, Any] = {k: partial(_id_of, table) for k, table in tables.items()}
     options: dict[str, Any] = {"delimiter": dialect.separator, "quotechar": '"', "comments": None}
-    table = np.loadtxt(
-        lines, usecols=columns, converters=converters, ndmin=2, encoding=None, **options
-    )
+    options |= {"usecols": columns, "converters": converters, "encoding": "utf-8"}
+    table = np.loadtxt(lines, ndmin=2, **options)
     if len(table) != len(lines):  # a quote that is never closed
         raise ValueError
     return np.asarray(table)

@@ -16,12 +16,13 @@ from motion_synth_ros.scene.readers import meshes, sdf_paths
 from motion_synth_ros.scene.readers.opening import reading
 from motion_synth_ros.scene.readers.parts import Part, join_parts
 from motion_synth_ros.scene.readers.sdf_frames import name_of, numbers, own_pose, pose_in, read_xml
+from motion_synth_ros.scene.readers.sdf_shapes import normal_of, primitive, visible
 
 APRON = 2.0  # metres of ground plane that are kept round everything else
+WALL = 1.8  # metres; what is this high along most of a side is a wall
 EMPTY_WORLD = 10.0  # metres each way from the origin that are kept of a plane with nothing on it
 _DEEPEST = 20  # models within models
 _MOST_MODELS = 20_000
-_SHAPES = ("box", "cylinder", "sphere", "capsule", "ellipsoid", "cone", "plane", "mesh", "empty")
 _SQUARE = np.array([[0, 1, 2], [0, 2, 3]])
 
 
@@ -81,7 +82,7 @@ class _World:
             for child in element:
                 self.add(child, element, source, frame @ pose, inner)
         else:
-            for item in _visible(element, source):
+            for item in visible(element, source):
                 placed = frame @ pose_in(scope, item, pose)
                 self._shape(
                     item.findall("geometry/*")[0], source, placed, (*inner, (name_of(item), 0))
@@ -91,8 +92,7 @@ class _World:
         """Return the level planes. They have no end in Gazebo, so each is cut to fit the rest."""
         low, high = np.full(2, -EMPTY_WORLD), np.full(2, EMPTY_WORLD)
         if self.parts:
-            low = np.min([part.vertices[:, :2].min(0) for part in self.parts], 0) - APRON
-            high = np.max([part.vertices[:, :2].max(0) for part in self.parts], 0) + APRON
+            low, high = _ground_for(np.concatenate([part.vertices for part in self.parts]))
         corners = [low, (high[0], low[1]), high, (low[0], high[1])]
         for names, z in self.planes:
             yield Part(names, np.c_[np.array(corners), np.full(4, z)], _SQUARE)
@@ -129,10 +129,10 @@ class _World:
         self, shape: Element, source: Path, pose: Array, nodes: tuple[tuple[str, int], ...]
     ) -> None:
         names = tuple(name for name, _ in nodes)
-        if shape.tag == "plane" and abs((pose[:3, :3] @ _normal(shape))[2]) > 0.9999:
+        if shape.tag == "plane" and abs((pose[:3, :3] @ normal_of(shape))[2]) > 0.9999:
             self.planes.append((names, pose[2, 3]))
         elif shape.tag != "empty":
-            pieces = self._pieces(shape, source) if shape.tag == "mesh" else [_primitive(shape)]
+            pieces = self._pieces(shape, source) if shape.tag == "mesh" else [primitive(shape)]
             self.parts += [
                 replace(p.moved(pose), path=names, key=nodes, colours=None) for p in pieces
             ]
@@ -158,39 +158,15 @@ class _World:
         return [piece.moved(matrix) for piece in pieces]
 
 
-def _visible(link: Element, source: Path) -> list[Element]:
-    """Return a link's visuals, or else its collisions: the first whose shapes we can all make."""
-    unknown = []
-    for kind in ("visual", "collision"):
-        items = [item for item in link.iterfind(kind) if item.find("geometry/*") is not None]
-        odd = [s.tag for s in link.iterfind(f"{kind}/geometry/*") if s.tag not in _SHAPES]
-        if items and not odd:
-            return items
-        unknown += odd
-    if unknown:
-        raise BadFile(f"{source} has a <{unknown[0]}>, which we cannot read; make it a <mesh>.")
-    return []
+def _ground_for(vertices: Array) -> Array:
+    """Return the corners (2, 2) of the ground that `vertices` (V, 3) need.
 
-
-def _normal(plane: Element) -> Array:
-    normal = numbers(plane, "normal", "0 0 1")
-    return np.asarray(normal / np.linalg.norm(normal))
-
-
-def _primitive(shape: Element) -> Part:
-    from trimesh import creation, geometry
-
-    (radius,), (length,) = numbers(shape, "radius", "1"), numbers(shape, "length", "1")
-    if shape.tag == "box":
-        mesh = creation.box(numbers(shape, "size", "1 1 1"))
-    elif shape.tag == "plane":
-        turn = geometry.align_vectors([0, 0, 1], _normal(shape))
-        mesh = creation.box([*numbers(shape, "size", "1 1"), 0], turn)
-    elif shape.tag in ("sphere", "ellipsoid"):
-        mesh = creation.icosphere(2).apply_scale(numbers(shape, "radii", "1 1 1") * radius)
-    elif shape.tag == "capsule":
-        mesh = creation.capsule(length, radius, [12, 12])
-    else:
-        mesh = (creation.cone if shape.tag == "cone" else creation.cylinder)(radius, length, 24)
-    vertices = np.array(mesh.vertices)
-    return Part((), vertices - (vertices.min(0) + vertices.max(0)) / 2, np.array(mesh.faces))
+    There is none outside a wall, where a person would be shut out of the room.
+    """
+    corners = np.array([vertices.min(0), vertices.max(0)])
+    tall, aprons = vertices[vertices[:, 2] > corners[0, 2] + WALL], np.zeros((2, 2))
+    for side, axis in np.ndindex(2, 2):
+        along = tall[np.abs(tall[:, axis] - corners[side, axis]) < 0.5, 1 - axis]
+        length = np.ptp(along) if len(along) else 0.0
+        aprons[side, axis] = APRON * (length < max(2.0, np.ptp(corners[:, 1 - axis]) / 2))
+    return np.asarray(corners[:, :2] + aprons * [[-1], [1]])
