@@ -1,5 +1,6 @@
 """Hands requests from the executor's thread to the thread that owns the `World`."""
 
+from collections.abc import Callable
 from concurrent.futures import Future
 from threading import Thread
 from typing import Any, TypeVar
@@ -7,6 +8,7 @@ from typing import Any, TypeVar
 from rclpy import task
 
 from motion_synth_ros import msg
+from motion_synth_ros.motion.motion import FPS
 from motion_synth_ros.ros.displays import GoalDisplay
 from motion_synth_ros.ros.frames import Frames
 from motion_synth_ros.ros.node import MotionNode
@@ -19,6 +21,7 @@ from motion_synth_ros.world.world import World
 
 T = TypeVar("T")
 _TICK = 0.05  # seconds between feedback messages, and so until a cancel is noticed
+_ADVANCE = 0.5 / FPS  # seconds between looks at the clock, which add to the time to react
 
 
 class Desk:
@@ -32,11 +35,14 @@ class Desk:
         self.board = StatusBoard(node)
         self._announcer = Announcer(node, self.clock)
         self._display = GoalDisplay(node)
-        self.world = World(self.clock, self._announcer.announce)
-        self._stated_lag = 0
+        self.world = World(self.clock, self._announcer.announce, self._retire)
+        self.before_advance: list[Callable[[], None]] = []  # are called on the executor's thread
+        self._advancing: Future[None] | None = None
+        self._lag = 0  # of the clock, before it last jumped
         self._sleepers: list[Any] = []
         node.every(_TICK, self._wake)
-        node.on_jump_back(self._after_jump, before=self.clock.now)
+        node.on_jump_back(self._after_jump, before=self._before_jump)
+        node.every(_ADVANCE, self._advance)
         Thread(target=self.worker.run, daemon=True).start()
 
     async def do(self, job: Job[T], lane: Any = None) -> T:
@@ -47,9 +53,11 @@ class Desk:
         await done
         return future.result()
 
-    def start(self, job: Job[Any], lane: Any = None) -> None:
-        """Run a job that nobody waits for."""
-        self.worker.submit(job, lane).add_done_callback(self._report)
+    def start(self, job: Job[T], lane: Any = None) -> "Future[T]":
+        """Run a job that nobody waits for. Its failure is logged."""
+        future = self.worker.submit(job, lane)
+        future.add_done_callback(self._report)
+        return future
 
     def begin(self, order: Order, whole: bool = False) -> Job[Errand]:
         """The job that starts an errand, shows its goals, and sees to the rest of its frames."""
@@ -82,10 +90,23 @@ class Desk:
             yield
             self._display.follow(errand)
 
+    def _advance(self) -> None:
+        for call in self.before_advance:
+            call()
+        if self._advancing is None or self._advancing.done():
+            self._advancing = self.start(self.world.advance())
+
+    def _retire(self, human_id: str) -> None:
+        self._announcer.retire(human_id)
+        self._display.forget(human_id)
+
+    def _before_jump(self) -> None:
+        self.clock.now()
+        self._lag = self.clock.lag
+
     def _after_jump(self) -> None:
         self.clock.now()
-        if self.clock.lag != self._stated_lag:
-            self._stated_lag = self.clock.lag
+        if self.clock.lag != self._lag:
             self.start(in_one_step(self.world.restate))
 
     def _report(self, future: "Future[Any]") -> None:

@@ -65,6 +65,9 @@ def programs(given: Mapping[str, str]) -> list[Program]:
     for path in [*files, *(getattr(chosen, name) for name in _PATHS.split())]:
         if path and not Path(path).exists():
             raise BadRequest(f"There is no file or folder {path}; check the path.")
+    for name in ("point_labels", "boxes", "scene_topic"):
+        if getattr(chosen, name) and not (chosen.scene or chosen.params_file):
+            raise BadRequest(f"{name} goes with a scene file; give scene:=FILE too.")
 
     def overrides(names: list[str]) -> list[str]:
         changed = [name for name in names if getattr(chosen, name) != known[name].default]

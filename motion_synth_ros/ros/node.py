@@ -40,6 +40,7 @@ class MotionNode(Node):
         self.body = Body.load(self.settings.body) if self.settings.body else Body.default()
         self._steady = Clock(clock_type=ClockType.STEADY_TIME)
         self._jump_handles: list[Any] = []
+        self.last_words: list[Callable[[], Any]] = []  # are called once, at a signal to stop
         self._diagnostics = Diagnostics(self)
         self.every(PERIOD, self._diagnostics.publish)
 
@@ -131,6 +132,12 @@ def run(make_node: Callable[[], MotionNode]) -> NoReturn:
         pass
     for node in nodes:
         node.closing = True
+        for call in node.last_words:
+            try:
+                call()
+            except Exception as error:
+                print(error, file=sys.stderr, flush=True)
+                failed.append(error)
     executor.shutdown(0)
     spinner.join(_PATIENCE)
     if not spinner.is_alive():

@@ -36,7 +36,7 @@ class Prompts:
         desk = self._desk
 
         def begin() -> Job[Errand]:
-            return (yield from desk.begin(Order(read())))
+            return (yield from desk.begin(Order(read(), keeps_engine=True)))
 
         try:
             errand = await desk.do(self._stage.in_scene(begin()), DEFAULT_ID)

@@ -59,7 +59,8 @@ def read_goal(message: Any, frames: Frames, body: Body) -> Order:
         after=after,
         **read_build(message),
     )
-    return replace(order, not_before=frame_at(convert.nanoseconds(message.start_time)))
+    not_before = frame_at(convert.nanoseconds(message.start_time))
+    return replace(order, not_before=not_before, keeps_engine=not message.engine)
 
 
 def read_build(message: Any) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from motion_synth_ros.ros.frames import Frames, Placement
 from motion_synth_ros.ros.newest import Newest
 from motion_synth_ros.ros.node import MotionNode
 from motion_synth_ros.scene.boxes import Box
-from motion_synth_ros.scene.frame import to_scene_frame
+from motion_synth_ros.scene.frame import metres_per, to_scene_frame
 from motion_synth_ros.scene.readers.legends import read_legend
 from motion_synth_ros.scene.readers.pointcloud2 import read_cloud
 from motion_synth_ros.scene.scene import Scene
@@ -55,7 +55,7 @@ class SceneInbox:
         up, unit = self._settings.up or None, self._settings.unit or None
         placement, cloud = self._place(self.cloud, message.header), read_cloud(message)
         with np.errstate(invalid="ignore"):  # infinite points are dropped by the scene
-            points = placement(to_scene_frame(cloud.points, up, unit))
+            points = placement(to_scene_frame(cloud.points, up, metres_per(unit)))
         labels = np.asarray(table.point_labels) if table.point_labels else cloud.labels
         info = self._info and self._info.read()
         names = self._names(table, info)

@@ -1,6 +1,8 @@
 """Keeps the world's scene up to date, and says what is missing."""
 
+from collections import deque
 from collections.abc import Callable
+from concurrent.futures import Future
 from typing import TypeVar
 
 from motion_synth_ros.errors import Code, MotionSynthError, NoScene
@@ -18,21 +20,23 @@ from motion_synth_ros.synthesizer import Synthesizer
 from motion_synth_ros.world.worker import Job, in_one_step
 
 T = TypeVar("T")
+Maker = Callable[[], Scene | None]
 _RETRY = 1.0  # seconds between tries for a cloud whose frame TF does not know yet
 
 
 class Stage:
     """Builds scenes on a thread, the newest only. A bad one leaves the last good one in use."""
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, fallback: Maker) -> None:
+        """`fallback` gives the first scene, unless the launch names one."""
         self.scenes = 0  # that have been taken into use
         self._desk, self._node, self._board = desk, desk.node, desk.board
         self._display = SceneDisplay(self._node)
-        self._opening: Callable[[], Scene | None] | None = lambda: _named(self._node.settings)
-        self._awaits_frame = False
-        self._inbox = SceneInbox(self._node, desk.frames, lambda: self._builder.ask())
+        self._orders: deque[tuple[Maker, Future[None]]] = deque()  # for scenes not from the topics
+        self._has_news = self._awaits_frame = False
+        self._inbox = SceneInbox(self._node, desk.frames, self._hear)
         self._builder = Builder(self._build, self._inbox.is_streaming)
-        self._builder.ask()
+        self._order(lambda: named_scene(self._node.settings) or fallback())
         self._node.every(_RETRY, self._retry)
         self._node.diagnose("scene", self._check)
 
@@ -45,26 +49,49 @@ class Stage:
             yield from self._builder.finish()
         return (yield from job)
 
+    def change(self, make: Maker) -> Job[None]:
+        """Take the scene that `make` gives into use, if it gives one."""
+        outcome = self._order(make)
+        yield from self._builder.finish()
+        outcome.result()
+
+    def _order(self, make: Maker) -> "Future[None]":
+        outcome: Future[None] = Future()
+        self._orders.append((make, outcome))
+        self._builder.ask()
+        return outcome
+
+    def _hear(self) -> None:
+        self._has_news = True
+        self._builder.ask()
+
     def _retry(self) -> None:
         if self._awaits_frame:
-            self._builder.ask()
+            self._hear()
 
     def _build(self) -> None:
-        opening, self._opening, self._awaits_frame = self._opening, None, False
-        if opening:
-            self._take(opening)
-        self._take(self._inbox.take)
+        while self._orders:
+            make, outcome = self._orders.popleft()
+            self._inbox.forget()
+            if error := self._take(make):
+                outcome.set_exception(error)
+            else:
+                outcome.set_result(None)
+        if self._has_news:
+            self._has_news = self._awaits_frame = False
+            self._awaits_frame = isinstance(self._take(self._inbox.take), UnknownFrame)
         if self._board.status.code == Code.NO_SCENE and not self._inbox.cloud.count:
             advice = f"publish a PointCloud2 on {self._inbox.cloud.topic}"
             self._refuse(NoScene(f"There is no scene yet; {advice}, or launch with scene:=FILE."))
 
-    def _take(self, make: Callable[[], Scene | None]) -> None:
+    def _take(self, make: Maker) -> Exception | None:
         try:
             if scene := make():
                 self._install(scene)
         except Exception as error:
-            self._awaits_frame = isinstance(error, UnknownFrame)
             self._refuse(error)
+            return error
+        return None
 
     def _install(self, scene: Scene) -> None:
         settings, world = self._node.settings, self._desk.world
@@ -116,7 +143,7 @@ class Stage:
         return Finding(Level.WARN if status.code else Level.OK, status.message, values)
 
 
-def _named(settings: Settings) -> Scene | None:
+def named_scene(settings: Settings) -> Scene | None:
     """The scene that the launch names, if any."""
     if not settings.scene:
         return demo_scene() if settings.demo else None

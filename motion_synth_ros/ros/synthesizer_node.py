@@ -8,26 +8,36 @@ from motion_synth_ros.goals.request import Request
 from motion_synth_ros.ros import convert
 from motion_synth_ros.ros.desk import Desk
 from motion_synth_ros.ros.node import MotionNode, run
+from motion_synth_ros.ros.people import People
 from motion_synth_ros.ros.performances import Performances
 from motion_synth_ros.ros.prompts import Prompts
 from motion_synth_ros.ros.requests import read_goal, read_sentence, read_start, tell_reading
+from motion_synth_ros.ros.robot_feed import RobotFeed
+from motion_synth_ros.ros.runs import Runs
 from motion_synth_ros.ros.stage import Stage
 from motion_synth_ros.scene import demo
 from motion_synth_ros.world.errand import DEFAULT_ID
+from motion_synth_ros.world.scenario import load_scenario
 from motion_synth_ros.world.worker import in_one_step
 
 _CLOCK_POLL = 0.1  # seconds
 
 
 class SynthesizerNode(MotionNode):
-    """Answers `synthesize`, `perform`, `goal`, `generate_keypoints` and `plan_path`."""
+    """Answers `synthesize`, `generate_keypoints` and `plan_path`, and holds the other parts."""
 
     def __init__(self) -> None:
         super().__init__("synthesizer")
-        if self.settings.demo and self.settings.scene:
-            raise BadRequest("The demo brings its own scene; give either demo or scene.")
+        if self.settings.demo and (self.settings.scene or self.settings.scenario):
+            raise BadRequest("The demo brings its own scene and person; give no scene or scenario.")
+        scenario = load_scenario(self.settings.scenario) if self.settings.scenario else None
         self._desk = Desk(self)
-        self._stage = Stage(self._desk)
+        self._desk.world.robot.radius = self.settings.robot_radius
+        if self.settings.robot_frame or self.settings.robot_odom:
+            self._robot = RobotFeed(self._desk)
+        self._stage = Stage(self._desk, lambda: scenario.load_scene() if scenario else None)
+        self._runs = Runs(self._desk, self._stage, scenario)
+        self._people = People(self._desk, self._stage)
         self._performances = Performances(self._desk, self._stage)
         self._prompts = Prompts(self._desk, self._stage)
         self.serve(srv.Synthesize, "synthesize", self._synthesize)

@@ -33,6 +33,7 @@ class Announcer:
         self._topics: dict[str, Any] = {}
         self._latched_ends: dict[str, int] = {}
         self._arrivals: dict[str, int] = {}
+        self._shapes: dict[str, bytes] = {}
         self._last_arrival = 0
         self._session = secrets.randbits(64)
         self._list_people()
@@ -45,14 +46,17 @@ class Announcer:
     def announce(self, revision: Revision, timeline: Timeline) -> None:
         """Publish a revision that `timeline` already holds."""
         human_id, now = revision.human_id, math.floor(self._clock.now())
-        if is_new := human_id not in self._arrivals:
+        shape = convert.packed(timeline.betas).tobytes()
+        if is_new := self._shapes.get(human_id) != shape:  # a scenario may recast an id
             self._arrivals[human_id] = self._last_arrival = self._last_arrival + 1
+            self._shapes[human_id] = shape
         self._revisions.publish(self.message(revision))
-        if is_new:
+        if human_id not in self._topics:
             topic = topic_of(human_id, "trajectory")
             self._topics[human_id] = self._node.create_publisher(
                 msg.HumanTrajectory, topic, LATCHED
             )
+        if is_new:
             self._list_people()
         latched = self._latched_ends.get(human_id, now)
         appended = not revision.complete and revision.first >= latched
@@ -63,7 +67,7 @@ class Announcer:
 
     def retire(self, human_id: str) -> None:
         """Take a person off the roster, and their topic with them."""
-        del self._arrivals[human_id], self._latched_ends[human_id]
+        del self._arrivals[human_id], self._shapes[human_id], self._latched_ends[human_id]
         publisher = self._topics.pop(human_id)
         self._list_people()
         self._node.executor.create_task(self._node.destroy_publisher, publisher)  # it waits on it
@@ -75,7 +79,7 @@ class Announcer:
                 session=self._session,
                 human_ids=list(self._topics),
                 topics=[publisher.topic_name for publisher in self._topics.values()],
-                arrivals=list(self._arrivals.values()),
+                arrivals=[self._arrivals[human_id] for human_id in self._topics],
                 last_arrival=self._last_arrival,
             )
         )
