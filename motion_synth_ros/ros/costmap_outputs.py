@@ -14,6 +14,7 @@ from motion_synth_ros.ros.clouds import write_cloud
 from motion_synth_ros.ros.moment import Moment
 from motion_synth_ros.ros.node import MotionNode
 from motion_synth_ros.ros.template import pose_rows
+from motion_synth_ros.ros.timelines import topic_of
 from motion_synth_ros.sensing.costs import Forecast, obstacle_points
 from motion_synth_ros.sensing.links import body_frame
 from motion_synth_ros.sensing.shells import Outlook
@@ -73,7 +74,7 @@ class Forecasts:
             self._node.destroy_publisher(publisher)
         for name in moment.ids:
             if name not in self._people:
-                publisher = self._node.create_publisher(Path, f"humans/body_{name}/path", 1)
+                publisher = self._node.create_publisher(Path, topic_of(name, "path"), 1)
                 self._people[name] = (publisher, Outlook(self._node.body))
             if self._people[name][0].get_subscription_count():
                 self._people[name][0].publish(self._path(moment, name))

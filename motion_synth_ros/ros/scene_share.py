@@ -1,6 +1,5 @@
 """Handing the synthesizer's scene to the simulated sensors, which run in another process."""
 
-from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
 
 import numpy as np
@@ -47,10 +46,10 @@ class SharedSurfaces:
 
     def __init__(self, node: MotionNode) -> None:
         self._builder = ThreadPoolExecutor(1)
-        self._waiting: deque[PointCloud2] = deque(maxlen=1)
+        self._waiting: PointCloud2 | None = None
         self._building: Future[Surfaces] | None = None
         self._built: Surfaces | None = None
-        node.create_subscription(PointCloud2, _TOPIC, self._waiting.append, LATCHED)
+        node.create_subscription(PointCloud2, _TOPIC, self._receive, LATCHED)
 
     def newest(self) -> Surfaces | None:
         """None until the first is ready. A newer cloud is built only as this is called."""
@@ -58,6 +57,9 @@ class SharedSurfaces:
             finished, self._building = self._building, None
             self._built = finished.result()
         if self._waiting and not self._building:
-            cloud = read_cloud(self._waiting.pop())
+            cloud, self._waiting = read_cloud(self._waiting), None
             self._building = self._builder.submit(Surfaces.of, cloud.points, np.array(cloud.labels))
         return self._built
+
+    def _receive(self, message: PointCloud2) -> None:
+        self._waiting = message
