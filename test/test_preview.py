@@ -1,3 +1,6 @@
+import shutil
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +13,7 @@ from motion_synth_ros.body.skeleton import UPRIGHT
 from motion_synth_ros.errors import BadRequest, WrongBody
 from motion_synth_ros.motion.motion import Motion
 from motion_synth_ros.scene.scene import Scene
+from motion_synth_ros.viewer.animation import SIZE
 from motion_synth_ros.viewer.camera import Camera
 from motion_synth_ros.viewer.colours import label_colours
 from motion_synth_ros.viewer.preview import contact_sheet, write_preview
@@ -83,6 +87,25 @@ def test_an_animation_plays_in_real_time_and_the_person_moves(tmp_path, body):
             heads.append(np.argwhere(person(film)[50:]).mean(0))
     assert milliseconds == 1000
     assert np.linalg.norm(heads[-1] - heads[0]) > 50
+
+
+@pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg, as another decoder")
+def test_an_mp4_has_every_frame_of_a_shaded_person_who_moves(tmp_path, body):
+    write_preview(tmp_path / "a.mp4", glide(body, 12, 2.0), body)
+    command = ["ffmpeg", "-i", tmp_path / "a.mp4", "-f", "rawvideo", "-pix_fmt", "rgb24", "-"]
+    decoded = subprocess.run(command, capture_output=True, check=True)
+    for fact in (b"Duration: 00:00:00.40", b"Video: h264", b"yuv420p", b"30 fps"):
+        assert fact in decoded.stderr
+    film = np.frombuffer(decoded.stdout, np.uint8).reshape(12, *SIZE[::-1], 3)[:, 50:]
+    first, last = (person(Image.fromarray(film[frame])) for frame in (0, -1))
+    assert np.linalg.norm(np.argwhere(last).mean(0) - np.argwhere(first).mean(0)) > 50
+    assert np.ptp(np.percentile(film[0][first][:, 0], [10, 90])) > 40
+
+
+def test_an_mp4_without_its_package_is_refused_with_the_remedy(tmp_path, body, monkeypatch):
+    monkeypatch.setitem(sys.modules, "av", None)
+    with pytest.raises(BadRequest, match="pip install av"):
+        write_preview(tmp_path / "a.mp4", glide(body, 1, 0), body)
 
 
 @pytest.mark.parametrize("name", ["a.png", "a.GIF"])

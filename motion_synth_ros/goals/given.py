@@ -1,6 +1,7 @@
 """Anchors for keypoints that the user gives."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -35,14 +36,22 @@ _SHUFFLE = 0.2  # metres that someone moves along a seat or a bed without gettin
 _TRAVEL = 44  # frames from one anchor to the next
 
 
+class Attempt(NamedTuple):
+    """The pose that comes nearest to some keypoints."""
+
+    pose: Pose
+    soft: frozenset[int]  # the objects that it may press into
+    fault: str  # why it does not meet them; empty if it does
+
+
 def given_option(poser: Poser, keypoints: Keypoints, frame: Array) -> Option:
     """Solve keypoints for someone at `frame`, or raise `BadKeypoints` with what is wrong."""
     action = action_of(poser, keypoints)
     try:
-        pose, soft = _solve(poser, places_of(keypoints), action)
+        pose, soft, fault = attempt(poser, places_of(keypoints), action)
+        if fault:
+            raise NoPose(fault)
         kind, obj = posture(poser, pose.frame)
-        if action in ("sit", "lie") and kind == "stand":
-            raise NoPose(f"there is nothing under the pelvis to {action} on")
         stand: Station | None = poser.stance_of(pose.frame)[0]
         ways: list[Anchor] = []
         is_near = np.linalg.norm(frame[:3] - pose.frame[:3]) < _SHUFFLE
@@ -60,11 +69,12 @@ def given_option(poser: Poser, keypoints: Keypoints, frame: Array) -> Option:
     except NoPose as reason:
         raise BadKeypoints(f"No body meets the keypoints: {reason}; move them.") from None
     last = Anchor(pose.frame, _TRAVEL, "idle" if action == "go" else action, FPS)
-    goal = Goal(Passage((*ways, last), soft), replace(keypoints, action=action))
+    goal = Goal(Passage((*ways, last), soft, is_exact=True), replace(keypoints, action=action))
     return Option(stand, lambda _: goal, 0.0, obj)
 
 
-def _solve(poser: Poser, at: Places, action: str) -> tuple[Pose, frozenset[int]]:
+def attempt(poser: Poser, at: Places, action: str) -> Attempt:
+    """Solve an action's anchor. There is always a pose, for an editor to show what is wrong."""
     yaw, places = facing(at, action), np.array(list(at.values()))
     pelvis, under = at.get(Joint.PELVIS, places.mean(0)), middle(at, FEET)
     if under is None:  # a guess, which the pose then corrects
@@ -81,16 +91,26 @@ def _solve(poser: Poser, at: Places, action: str) -> tuple[Pose, frozenset[int]]
     pose = poser.solve([*wishes, *hints], start, None, soft)
     ankles = poser.joints(pose.frame)[ANKLES]
     is_hanging = (ankles[:, 2] - poser.scene.ground(ankles[:, :2])).min() > 0.14 * poser.size
-    if action != "lie" and not (action == "sit" and is_hanging):
-        pose = poser.solve([*wishes, *hints], pose, _footprints(poser, stand, at, ankles), soft)
+    try:
+        if action != "lie" and not (action == "sit" and is_hanging):
+            feet = _footprints(poser, stand, at, ankles)
+            pose = poser.solve([*wishes, *hints], pose, feet, soft)
+        _check(poser, pose, at, action, soft)
+    except NoPose as reason:
+        return Attempt(pose, soft, str(reason))
+    return Attempt(pose, soft, "")
 
-    misses = np.linalg.norm(poser.joints(pose.frame)[list(at)] - places, axis=1)
+
+def _check(poser: Poser, pose: Pose, at: Places, action: str, soft: frozenset[int]) -> None:
+    misses = np.linalg.norm(poser.joints(pose.frame)[list(at)] - list(at.values()), axis=1)
     if misses.max() > TOLERANCE:
         joint = list(at)[misses.argmax()].name.lower()
         raise NoPose(f"{joint} stays {100 * misses.max():.0f} cm from its place")
     if np.linalg.norm(pose.solution.correction) > _MOST_STRAIN:
         raise NoPose("they twist the joints further than people can")
-    return poser.approve(pose, soft), soft
+    poser.approve(pose, soft)
+    if action in ("sit", "lie") and posture(poser, pose.frame)[0] == "stand":
+        raise NoPose(f"there is nothing under the pelvis to {action} on")
 
 
 def _hints(poser: Poser, at: Places, action: str, stand: Station, pelvis: Array) -> list[Wish]:

@@ -1,4 +1,4 @@
-"""A motion as a GIF.
+"""A motion as a GIF or an MP4.
 
 The camera stands still and cuts when the person has gone far, so that frames differ only around
 the person and the file stays small.
@@ -16,6 +16,7 @@ from motion_synth_ros.body.skeleton import Joint
 from motion_synth_ros.motion.motion import FPS, Motion
 from motion_synth_ros.scene.scene import Scene
 from motion_synth_ros.viewer import colours
+from motion_synth_ros.viewer.canvas import Canvas
 from motion_synth_ros.viewer.figure import Figure
 from motion_synth_ros.viewer.shots import caption, wide_shot
 
@@ -24,17 +25,17 @@ MOST_PICTURES = 900  # a minute; longer motions play faster, since a GIF is buil
 _SKIN_SHADES = 16  # more would look the same and compress worse
 _BOX_SHADES = 4  # flat sides need few
 _STRIDE = 2  # frames to a picture
+_QUALITY = "20"  # x264's rate factor: the cloud's grain survives
 _SHOT_SPAN = 7.0  # metres that one shot covers while the person stays large enough to watch
 
 
-def write_animation(file: BinaryIO, motion: Motion, body: Body, scene: Scene | None) -> None:
+def write_gif(file: BinaryIO, motion: Motion, body: Body, scene: Scene | None) -> None:
     """Write a looping GIF."""
     stride = max(_STRIDE, -(-len(motion) // MOST_PICTURES))
-    pictures = [
-        picture
-        for first, end in pairwise(_cuts(motion, stride))
-        for picture in _film(motion[first:end], body, scene, stride)
-    ]
+    pictures: list[Image.Image] = []
+    for stage, film in _shots(motion, body, scene, stride):
+        palette = _palette(caption(stage.picture(), "sit"))
+        pictures += (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in film)
     # GIF counts in hundredths of a second: round the clock, not each delay.
     clock = np.round(np.arange(len(pictures) + 1) * _STRIDE / FPS * 100)
     delays = (10 * np.diff(clock)).astype(int).tolist()
@@ -42,6 +43,28 @@ def write_animation(file: BinaryIO, motion: Motion, body: Body, scene: Scene | N
     pictures[0].save(
         file, "GIF", save_all=True, append_images=pictures[1:], duration=duration, loop=0
     )
+
+
+def write_mp4(file: BinaryIO, motion: Motion, body: Body, scene: Scene | None) -> None:
+    """Write H.264 with a picture for every frame, in the form that browsers and slides play."""
+    import av
+
+    with av.open(file, "w", format="mp4") as container:
+        stream = container.add_stream("h264", FPS, {"crf": _QUALITY, "preset": "veryfast"})
+        stream.width, stream.height, stream.pix_fmt = *SIZE, "yuv420p"
+        for _, film in _shots(motion, body, scene, 1):
+            for picture in film:
+                container.mux(stream.encode(av.VideoFrame.from_ndarray(np.array(picture), "rgb24")))
+        container.mux(stream.encode())
+
+
+def _shots(
+    motion: Motion, body: Body, scene: Scene | None, stride: int
+) -> Iterator[tuple[Canvas, Iterator[Image.Image]]]:
+    """Each shot's background, and its pictures."""
+    for first, end in pairwise(_cuts(motion, stride)):
+        stage = wide_shot(motion[first:end], scene, SIZE)
+        yield stage, _film(stage, motion[first:end:stride], body)
 
 
 def _cuts(motion: Motion, stride: int) -> list[int]:
@@ -55,17 +78,11 @@ def _cuts(motion: Motion, stride: int) -> list[int]:
     return [*(stride * np.unique(firsts)).tolist(), len(motion)]
 
 
-def _film(motion: Motion, body: Body, scene: Scene | None, stride: int) -> Iterator[Image.Image]:
-    stage = wide_shot(motion, scene, SIZE)
-
-    def draw(frame: int) -> Image.Image:
+def _film(stage: Canvas, motion: Motion, body: Body) -> Iterator[Image.Image]:
+    for frame, action in enumerate(motion.actions):
         canvas = stage.copy()
         canvas.draw_people([Figure.of(motion, body, frame)], [colours.PERSON])
-        return caption(canvas.picture(), str(motion.actions[frame]))
-
-    palette = _palette(caption(stage.picture(), "sit"))
-    for frame in range(0, len(motion), stride):
-        yield draw(frame).quantize(palette=palette, dither=Image.Dither.NONE)
+        yield caption(canvas.picture(), str(action))
 
 
 def _palette(background: Image.Image) -> Image.Image:

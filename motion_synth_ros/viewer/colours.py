@@ -4,7 +4,7 @@ import colorsys
 import zlib
 from collections.abc import Mapping
 
-from motion_synth_ros.scene.labels import plain_name
+from motion_synth_ros.scene.labels import words
 
 Colour = tuple[int, int, int]  # red, green, blue, from 0 to 255
 
@@ -17,6 +17,11 @@ ROUTE = (226, 92, 60)
 FLOOR = (232, 227, 217)
 FLOOR_TILE = (223, 217, 206)
 UNLABELLED = (188, 190, 194)
+OCCUPIED = (150, 60, 200)
+FREE = (120, 200, 150)
+KEYPOINT = (250, 210, 40)
+ANCHOR = (60, 170, 110)
+REFUSED = (200, 40, 50)
 
 # Muted and mostly cool, so that the person is the brightest thing in a picture.
 _BY_LAST_WORD = {
@@ -48,7 +53,7 @@ _BY_LAST_WORD = {
 
 def label_colours(names: Mapping[int, str]) -> dict[int, tuple[float, float, float]]:
     """Give each label id a colour (red, green, blue, from 0 to 1) that depends on its name only."""
-    return {label: _colour(plain_name(name)) for label, name in names.items()}
+    return {label: _colour(words(name)) for label, name in names.items()}
 
 
 def _colour(name: str) -> tuple[float, float, float]:

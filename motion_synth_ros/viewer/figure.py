@@ -35,7 +35,8 @@ class Mesh(NamedTuple):
     faces: Array  # (F, 3)
 
 
-def _box_mesh(box: Box) -> Mesh:
+def box_mesh(box: Box) -> Mesh:
+    """A box with flat sides, each of whose triangles winds either way."""
     normals = _SIDES.mean(1).repeat(4, 0) @ box.rotation.T
     return Mesh(box.place(_SIDES.reshape(-1, 3) * box.half_sizes), normals, _SIDE_FACES)
 
@@ -68,7 +69,7 @@ class Figure:
         joints = motion.joints[frame]
         spheres = np.concatenate([joints, (joints[1:] + joints[list(PARENTS[1:])]) / 2])
         radii = np.maximum(cdist(spheres, vertices[::8]).min(1), _THINNEST)
-        carried = [_box_mesh(box) for box in boxes(*bones, motion.holding[frame])]
+        carried = [box_mesh(box) for box in boxes(*bones, motion.holding[frame])]
         return Figure(vertices, unit(normals), faces, spheres, radii, carried)
 
 

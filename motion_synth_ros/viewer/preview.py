@@ -1,6 +1,7 @@
 """Pictures of a motion or a scene, written to files."""
 
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -13,12 +14,14 @@ from motion_synth_ros.files import replacing
 from motion_synth_ros.motion.motion import FPS, Motion
 from motion_synth_ros.scene.scene import Scene
 from motion_synth_ros.viewer import colours, shots
-from motion_synth_ros.viewer.animation import write_animation
+from motion_synth_ros.viewer.animation import write_gif, write_mp4
 from motion_synth_ros.viewer.camera import Camera
 from motion_synth_ros.viewer.canvas import Canvas
 from motion_synth_ros.viewer.figure import Figure, facing
 from motion_synth_ros.viewer.scenery import Scenery
 
+_FILMS = {".gif": write_gif, ".mp4": write_mp4}
+SUFFIXES = (".png", *_FILMS)
 MOST_COLUMNS = 60
 _COLUMNS = 6  # of a contact sheet, when no frames are named
 _CLOSE_UPS = 4  # in a row of a preview
@@ -27,20 +30,22 @@ _POSE_GAP = 1.3  # metres between the poses of an overview, so that they do not 
 _GUTTER = 4  # pixels
 
 
-def check_suffix(path: str | Path, suffixes: Sequence[str] = (".png", ".gif")) -> str:
+def check_suffix(path: str | Path, suffixes: Sequence[str] = SUFFIXES) -> str:
     """Return the suffix of a picture's path, or refuse it."""
     suffix = Path(path).suffix.lower()
     if suffix not in suffixes:
         raise BadRequest(f"Cannot draw to {path}; end the name in {' or '.join(suffixes)}.")
+    if suffix == ".mp4" and not find_spec("av"):
+        raise BadRequest("Writing MP4 needs the package av; run `pip install av`, or use .gif.")
     return suffix
 
 
 def write_preview(path: str | Path, motion: Motion, body: Body, scene: Scene | None = None) -> None:
-    """Write an overview above close-ups of the actions (.png), or an animation (.gif)."""
+    """Write an overview above close-ups of the actions (.png), or a film (.gif or .mp4)."""
     _check(motion, body)
-    if check_suffix(path) == ".gif":
+    if write_film := _FILMS.get(check_suffix(path)):
         with replacing(path) as file:
-            write_animation(file, motion, body, scene)
+            write_film(file, motion, body, scene)
         return
     frames = _highlights(motion)
     row = _close_ups(motion, body, scene, frames, ["quarter"])[0]

@@ -17,10 +17,10 @@ _CELL = 0.125  # metres; the floor is drawn in squares of this size
 _MOST_CELLS = 400  # along a side; larger areas get larger squares
 _CHEQUER = 4  # squares to a tile: half a metre, against which a sliding foot shows
 _FLOOR_NOISE = 0.04  # metres; unnamed points this near the ground are the ground
-_CEILING = 2.15  # metres over the ground, past any hand's reach
+CEILING = 2.15  # metres over the ground, past any hand's reach
 _HANGING, _SHADE = 1.3, 0.4  # metres; a lamp with no part this low within this distance hangs
 _NEIGHBOURS = 9  # points that give a disc its tilt and size
-_ON_WALLS = "wall door window curtain picture column mirror conditioner"
+ON_WALLS = "wall door window curtain picture column mirror conditioner"
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,21 @@ class Scenery:
         return Scenery(*floor, *_discs(scene, index[near[cells]], spacing))
 
 
+def named(scene: Scene, index: Array, nouns: str) -> Array:
+    """Which of the points `index` (N,) have a label that ends in one of some nouns."""
+    words = frozenset(nouns.split())
+    ids = [label for label, name in scene.names.items() if is_one_of(name, words)]
+    return np.isin(scene.labels[index], ids)
+
+
+def label_tints(scene: Scene, index: Array) -> tuple[Array, Array]:
+    """The colours (N, 3) of the points `index` (N,), and a small number (N,) for each label."""
+    palette = colours.label_colours(scene.names)
+    ids, which = np.unique(scene.labels[index], return_inverse=True)
+    table = [255 * np.array(palette[i]) if i in palette else colours.UNLABELLED for i in ids]
+    return np.array(table, float).reshape(-1, 3)[which], which
+
+
 def _floor(scene: Scene | None, cells: Array, size: float) -> tuple[Array, Array]:
     xy = (cells[:, None] + [[0, 0], [1, 0], [1, 1], [0, 1]]) * size
     z = np.zeros(xy.shape[:2]) if scene is None else scene.ground(xy)
@@ -71,12 +86,7 @@ def _floor(scene: Scene | None, cells: Array, size: float) -> tuple[Array, Array
 
 
 def _discs(scene: Scene, index: Array, spacing: float) -> tuple[Array, ...]:
-    def named(nouns: str) -> Array:
-        words = frozenset(nouns.split())
-        ids = [label for label, name in scene.names.items() if is_one_of(name, words)]
-        return np.isin(scene.labels[index], ids)
-
-    index = index[~named("ceiling floor")]
+    index = index[~named(scene, index, "ceiling floor")]
     # One disc for each label in each voxel: a wardrobe keeps its back when the wall is cut away.
     voxels = np.floor(scene.points[index] / spacing).astype(np.int64) @ [1 << 48, 1 << 32, 1 << 16]
     _, first, voxel, counts = np.unique(voxels + scene.labels[index] % (1 << 16), True, True, True)
@@ -84,17 +94,15 @@ def _discs(scene: Scene, index: Array, spacing: float) -> tuple[Array, ...]:
     index = index[first]
     heights = points[:, 2] - scene.ground(points[:, :2])
     known = np.isin(scene.labels[index], [i for i, n in scene.names.items() if not is_nameless(n)])
-    kept = (heights < _CEILING) & ((heights > _FLOOR_NOISE) | known)
+    kept = (heights < CEILING) & ((heights > _FLOOR_NOISE) | known)
     index, points, heights = index[kept], points[kept], heights[kept]
 
-    palette = colours.label_colours(scene.names)
-    ids, which = np.unique(scene.labels[index], return_inverse=True)
-    table = [255 * np.array(palette[i]) if i in palette else colours.UNLABELLED for i in ids]
-    tints = np.array(table, float).reshape(-1, 3)[which]
-    lamps = named("lamp light chandelier")
+    tints, which = label_tints(scene, index)
+    lamps = named(scene, index, "lamp light chandelier")
     feet = cKDTree(points[lamps & (heights < _HANGING), :2])
     lamps[lamps] = feet.query(points[lamps, :2])[0] > _SHADE
-    return points, *_tilts(points, which, spacing), tints, heights, named(_ON_WALLS) | lamps
+    walls = named(scene, index, ON_WALLS) | lamps
+    return points, *_tilts(points, which, spacing), tints, heights, walls
 
 
 def _tilts(points: Array, groups: Array, spacing: float) -> tuple[Array, Array]:

@@ -1,0 +1,1 @@
+"""The page of `motion-synth view`, on viser."""
