@@ -41,7 +41,7 @@ sink, basin, washbasin, wash basin, sink basin
 toilet, loo, lavatory, wc, commode, toilet bowl
 bathtub, bath tub, bath, tub
 shower, shower stall, shower cabin
-washing machine, washer, laundry machine, clothes washer
+washing machine, wash machine, washer, laundry machine, clothes washer
 dryer, clothes dryer, tumble dryer
 laundry basket, hamper, laundry hamper, clothes basket
 carpet, rug, floor mat, mat
@@ -86,6 +86,7 @@ BROADER = {
     "vanity": "counter",
     "consoletable": "table",
     "pantry": "cabinet",
+    "rack": "shelf",
     "kitchencabinet": "cabinet",
     "bathroomcabinet": "cabinet",
     "filecabinet": "cabinet",
@@ -111,6 +112,7 @@ MACHINES = APPLIANCES + WITH_DOORS
 _PLURALS = (
     (r"lves$", "lf"),
     (r"knives$", "knife"),
+    (r"loaves$", "loaf"),
     (r"(ch|sh|x|ss|[ma]ato|tato)es$", r"\1"),
     (r"(?<!mov)(?<!ook)(?<=[^aeiou])(?<=\w{3})ies$", "y"),
     (r"(?<!s)s$", ""),

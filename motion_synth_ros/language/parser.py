@@ -137,13 +137,24 @@ def _named(order: Order, following: Order | None) -> str:
 
     As in "before you sit on the sofa, touch it", and in "turn on and watch the TV".
     """
-    is_shared = order.words in ("turn on", "switch on", "open", "pick up") and following is not None
+    is_shared = (
+        order.words in ("turn on", "switch on", "open", "pick up", "grab", "take")
+        and following is not None
+    )
     later = following.words if following and is_shared else order.ahead_of
     with suppress(UnknownVerb):
         draft = read_clause(later, "")[-1]
         if draft.phrase.name and not draft.phrase.is_pronoun:
             name = f" the {draft.phrase.text}"
-            if is_shared and draft.deed in ("watch", "read", "tool", "type", "open", "use"):
+            if is_shared and draft.deed in (
+                "watch",
+                "read",
+                "tool",
+                "type",
+                "open",
+                "use",
+                "touch",
+            ):
                 return order.words + name
             return re.sub(r" it\b", lambda _: name, order.words, count=1)
     return order.words

@@ -46,7 +46,8 @@ def refrain(story: Story, order: Order) -> None:
 def remark(story: Story, order: Order) -> None:
     """Learn from "the cat is on the couch" where the cat is."""
     story.note(f"No motion for '{order.said}'.")
-    phrase = read_phrase(_TOLD.sub(r"\1", order.words, count=1))
+    words = _TOLD.sub(r"\1", order.words, count=1)
+    phrase = read_phrase(re.sub(r"^see | (?:looks|wants|needs|rings|is \w+$).*", "", words))
     if phrase.is_small:
         with suppress(UnknownVerb, UnknownObject):
             if place := said_place(story, phrase, order.said):

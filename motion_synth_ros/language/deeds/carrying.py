@@ -39,8 +39,9 @@ def take(story: Story, draft: Draft) -> None:
         and not phrase.is_small
         and not phrase.part
     )
-    is_loose = not thing.is_fixed if thing else is_whole or is_unknown
-    is_carried = bool(source) or draft.fields.get("carry", is_loose)
+    is_loose = thing is not None or is_whole or is_unknown
+    is_fixed = (thing.is_fixed and not source) if thing else phrase.is_small
+    is_carried = draft.fields.get("carry", is_loose or bool(source)) and not is_fixed
     place = place or locate(story, phrase, clause)
     reach(story, draft.less("carry"), phrase, place, carry=is_carried)
     story.held += tuple(each.name for each in (*phrase.others, phrase) if is_carried)
@@ -113,7 +114,8 @@ def carry(story: Story, draft: Draft) -> None:
 def _fetched(story: Story, draft: Draft) -> Phrase:
     """Take the thing, if the words say from where. Return its phrase with only where it goes."""
     phrase = story.meant(draft.phrase, in_hand=True)
-    if phrase.is_pronoun and not story.held and phrase.landmark("on").is_small:
+    is_bare = phrase.is_pronoun and not story.held and phrase.landmark("on").is_small
+    if is_bare and phrase.relations[0].words.startswith("in ") and draft.verb in ("pour", "put"):
         return phrase.landmark("on")  # "pour in the milk"
     if goal := _goal_after_source(phrase, is_moved=draft.deed in ("move", "carry")):
         source = read_phrase(" ".join([phrase.name, *(r.words for r in phrase.relations[:goal])]))

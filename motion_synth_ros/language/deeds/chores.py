@@ -5,7 +5,7 @@ from dataclasses import replace
 from motion_synth_ros.language import nouns, things
 from motion_synth_ros.language.deeds.carrying import take
 from motion_synth_ros.language.deeds.going import act
-from motion_synth_ros.language.deeds.resting import sit_up
+from motion_synth_ros.language.deeds.resting import settle, sit_up
 from motion_synth_ros.language.deeds.story import Place, Story, name_at
 from motion_synth_ros.language.deeds.touching import touch, use
 from motion_synth_ros.language.deeds.whereabouts import any_surface, place_for, said_place
@@ -25,8 +25,15 @@ def chore(story: Story, draft: Draft) -> None:
     is_scanned = story.setting.labels is not None and story.has(phrase)
     if not phrase.is_small and (is_scanned or (phrase.is_furniture and draft.deed != "type")):
         return touch(story, draft)  # "clean the table"
-    if draft.deed == "type" and story.holds(" ".join(draft.phrase.text.split()[-1:])):
-        return use(story, replace(draft, at=()))  # on the phone
+    is_on_phone = "phone" in draft.phrase.text or (
+        story.holds("phone")
+        and story.last("reach") == len(story.steps) - 1
+        and story.steps[-1].carry
+    )
+    if draft.deed == "type" and (is_on_phone or story.holds(draft.phrase.text)):
+        return use(story, replace(draft, at=()))
+    if draft.deed == "type":
+        settle(story, draft, phrase)
     place = {} if draft.deed == "type" else _said_or_kept(story, draft, phrase)
     story.add(draft.step("reach", item=draft.phrase.said), place or place_for(story, draft.of("")))
     story.it = phrase.name if phrase.is_small else it
@@ -53,14 +60,11 @@ def read(story: Story, draft: Draft) -> None:
     phrase = draft.phrase
     if phrase.said.startswith(("on ", "in ", "by ", "under ")):
         phrase = draft.of(f"something {phrase.text}").phrase
-    phrase, seat = story.meant(phrase), phrase.landmark("on")
+    phrase = story.meant(phrase)
     thing = things.thing(phrase.name)
     is_on_screen = thing and thing.is_fixed and phrase.name not in ("page", "pages", "news", "text")
     if is_on_screen or _lamp(phrase):
         return examine(story, draft.of(phrase))
-    if nouns.restful(seat.name):
-        story.add(draft.helper("sit"), story.named(seat, draft.clause))
-        phrase = replace(phrase, relations=())
     return use(story, draft.of(phrase))
 
 
@@ -109,6 +113,7 @@ def _said_or_kept(story: Story, draft: Draft, phrase: Phrase) -> Place:
         return kept or (any_surface(story) if story.room and not phrase.name else at_table)
     fitting = [kind for usual in draft.at for kind in (usual, *_AS_WELL.get(usual, ()))]
     is_inside = name_at(kept) == name_at(here) or not (story.held or things.thing(phrase.name))
+    is_inside |= phrase.name.endswith("water")
     is_inside &= not things.is_one_of(phrase.name, things.BODY)
     is_bathing = nouns.is_a(name_at(here), "shower", "bathtub")
     return here if nouns.is_a(name_at(here), *fitting) and (is_inside or is_bathing) else {}

@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 
 from motion_synth_ros.errors import UnknownObject
-from motion_synth_ros.language import nouns, things
+from motion_synth_ros.language import nouns, rooms, things
 from motion_synth_ros.language.deeds.story import Story, name_at
 from motion_synth_ros.language.deeds.whereabouts import place_for
 from motion_synth_ros.language.grammar.drafts import Draft
@@ -38,6 +38,10 @@ def go(story: Story, draft: Draft) -> None:
         _to_start(story, draft)
     elif _BEFORE.match(phrase.text):
         back(story, draft.of(""))
+    elif rooms.room(phrase.name) and (thing := phrase.landmark("with")).name:
+        act(story, draft.of(replace(phrase, relations=())), "go")  # "the office, where my PC is"
+        story.pass_over(phrase.relations)
+        story.it = thing.name * thing.is_small
     elif phrase.name == "room" and phrase.side == "far":
         story.add(draft.step("go", offset=(ACROSS, 0.0), relation="within"))
     elif phrase.name == "room" and phrase.landmark("with").name:  # "the room with the TV"

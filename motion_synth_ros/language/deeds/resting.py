@@ -1,6 +1,7 @@
 """Sitting, lying, getting up, and watching from a seat."""
 
 import re
+from dataclasses import replace
 
 from motion_synth_ros.errors import UnknownObject
 from motion_synth_ros.language import nouns, rooms
@@ -54,6 +55,9 @@ def stand(story: Story, draft: Draft) -> None:
 
 def watch(story: Story, draft: Draft) -> None:
     """Watch a screen from the last seat, or from one that faces it, or else from before it."""
+    if nouns.restful(draft.phrase.landmark("on", "from").name) and not draft.phrase.is_small:
+        settle(story, draft, draft.phrase)
+        draft = draft.of(replace(draft.phrase, relations=()))
     place, before = place_for(story, draft), story.last("sit")
     is_screen = nouns.is_a(name_at(place), "tv", "monitor") and story.setting.labels is not None
     if is_screen and story.has(name_at(place)) and story.posture == "stand":
@@ -66,6 +70,22 @@ def watch(story: Story, draft: Draft) -> None:
             story.add(draft.helper("go"), place)
     sit_up(story, draft)
     story.add(draft.less("speed").step("look"), place)
+
+
+def settle(story: Story, draft: Draft, phrase: Phrase) -> None:
+    """Go to the room or sit on the seat where a deed is said to be done: "read in bed"."""
+    for relation in phrase.relations:
+        name, is_place = relation.landmark.name, relation.kind in ("on", "from")
+        if is_place and rooms.room(name) and story.room != name:
+            story.add(draft.helper("go", target=name))
+        elif (
+            is_place
+            and nouns.restful(name)
+            and not nouns.alike(name, name_at(story.here()) * (story.posture != "stand"))
+        ):
+            story.add(draft.helper("sit"), story.named(relation.landmark, draft.clause))
+        elif not (is_place and (rooms.room(name) or nouns.restful(name))):
+            story.pass_over([relation])
 
 
 def sit_up(story: Story, draft: Draft) -> None:

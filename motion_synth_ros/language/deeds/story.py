@@ -79,6 +79,8 @@ class Story:
             phrase = read_phrase(names.ANY.get(step.action, ""))
         if phrase.name and step.object_id is None and not self.has(phrase):
             raise names.missing(phrase, step.clause, self.setting.labels or ())
+        if step.action in ("reach", "lean") and rooms.room(phrase.name):
+            raise UnknownObject(f"A room cannot be touched; name an object in '{step.clause}'.")
         if phrase.name == FLOOR and (step.action == "go" or step.relation):
             raise UnknownObject(f"The floor is everywhere; name an object in '{step.clause}'.")
         self.steps += (step,)

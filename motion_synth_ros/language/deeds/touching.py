@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from motion_synth_ros.language import nouns, things
-from motion_synth_ros.language.deeds.resting import sit_up
+from motion_synth_ros.language.deeds.resting import settle, sit_up
 from motion_synth_ros.language.deeds.story import Place, Story, name_at
 from motion_synth_ros.language.deeds.whereabouts import first_of, locate, said_place
 from motion_synth_ros.language.grammar.drafts import Draft
-from motion_synth_ros.language.grammar.phrases import Phrase, read_phrase
+from motion_synth_ros.language.grammar.phrases import IT, Phrase, read_phrase
 
 _SWITCHING = ("turn", "switch", "power", "put", "put on")
 
@@ -33,7 +33,7 @@ def reach(story: Story, draft: Draft, phrase: Phrase, place: Place, **fields: bo
 def touch(story: Story, draft: Draft) -> None:
     """Open, press, switch on and the like: a hand on the thing, or on where it is."""
     is_just_seated = bool(story.steps) and story.steps[-1].action in ("sit", "lie")
-    whole = story.meant(draft.phrase if draft.phrase.said else read_phrase("it"), is_just_seated)
+    whole = story.meant(draft.phrase if draft.phrase.said else IT, is_just_seated)
     for phrase in story.each_of(whole):
         phrase, tool = _without_tool(story, phrase)
         is_part = things.is_one_of(phrase.name, things.PARTS) and not phrase.is_furniture
@@ -45,7 +45,7 @@ def touch(story: Story, draft: Draft) -> None:
         if phrase.name == "you" and story.posture == "lie":  # "cover myself up"
             reach(story, draft, read_phrase("the covers"), story.here())
         elif is_body and draft.verb in ("pet", "stroke", "scratch", "pat"):  # "pet its head"
-            reach(story, draft, phrase, locate(story, read_phrase("it"), draft.clause))
+            reach(story, draft, phrase, locate(story, IT, draft.clause))
         elif is_held and (place := said_place(story, phrase, draft.clause, ("on", "to"))):
             story.add(draft.step("reach", item=phrase.said), place)
         elif is_held or is_body or story.holds(owner):
@@ -80,8 +80,8 @@ def use(story: Story, draft: Draft) -> None:
     phrase, it = story.meant(draft.phrase, in_hand=True), story.it
     if (place := first_of(story, draft.at)) and name_at(place) != name_at(story.here()):
         story.add(draft.helper("go"), place)
+    settle(story, draft, phrase)
     sit_up(story, draft)
-    story.pass_over(phrase.relations)
     story.add((draft.less("speed") if place else draft).step("use", item=phrase.said))
     story.it = phrase.name if things.thing(phrase.name) else it
 

@@ -7,7 +7,7 @@ from motion_synth_ros.errors import UnknownObject
 from motion_synth_ros.language import nouns, rooms, things
 from motion_synth_ros.language.deeds.story import Place, Story, name_at
 from motion_synth_ros.language.grammar.drafts import Draft
-from motion_synth_ros.language.grammar.phrases import YOU, Phrase, Relation, read_phrase
+from motion_synth_ros.language.grammar.phrases import IT, YOU, Phrase, Relation, read_phrase
 from motion_synth_ros.language.grammar.spelling import closest
 from motion_synth_ros.language.objects import names
 
@@ -28,7 +28,7 @@ def locate(story: Story, phrase: Phrase, clause: str, is_near: bool = True) -> P
     if place := _part_of_here(story, phrase):
         return place
     if phrase.is_spot:  # "the spot by the desk", "the left end"
-        place = said_place(story, phrase, clause) or story.named(read_phrase("it"), clause)
+        place = said_place(story, phrase, clause) or story.named(IT, clause)
         return place | {"side": replace(phrase, part=phrase.said).side}
     if not phrase.is_small:
         return story.named(phrase, clause)
@@ -36,6 +36,9 @@ def locate(story: Story, phrase: Phrase, clause: str, is_near: bool = True) -> P
         return place
     if story.has(phrase) and not things.is_one_of(phrase.name, things.PARTS):
         return story.named(phrase, clause)
+    is_placed = any(r.landmark.is_furniture for r in phrase.relations)
+    if phrase.name.startswith("drawer") and is_placed and story.has("cabinet"):
+        return story.named(replace(phrase, name="cabinet"), clause)  # "the drawer by the stove"
     return said_place(story, phrase, clause) or _usual_place(story, phrase, clause, is_near)
 
 
@@ -93,7 +96,8 @@ def _usual_place(story: Story, phrase: Phrase, clause: str, is_near: bool) -> Pl
     thing = things.thing(phrase.name)
     if thing is None:  # a button or a lid is on what is named with it, or was named last
         owner = phrase.name.rpartition(" ")[0]
-        return locate(story, read_phrase(owner if things.thing(owner) else "it"), clause)
+        owner = next(filter(things.thing, (owner, story.it)), "")
+        return locate(story, read_phrase(owner), clause) if owner else story.named(IT, clause)
     told = next((r for r in phrase.relations if rooms.room(r.landmark.name)), None)
     room = rooms.room(told.landmark.name if told else story.room)
     place = story.here() if not told and _is_here(story, phrase.name, thing, is_near) else {}
@@ -126,6 +130,8 @@ def _is_here(story: Story, name: str, thing: things.Thing, is_near: bool) -> boo
         return nouns.is_a(at, *homes) or (name.startswith("drawer") and holds_things(here))
     if not is_near:
         return nouns.is_a(at, *thing.homes[:1])
+    if story.steps and "open" in story.steps[-1].clause.lower() and holds_things(here):
+        return True
     if story.posture != "stand" and nouns.restful(at, lying=True):
         return not thing.homes or bool({"coffee table", "nightstand", "sofa"} & set(thing.homes))
     is_anywhere = not thing.homes and (holds_things(here) or nouns.restful(at))

@@ -10,18 +10,18 @@ _MEAL = "breakfast|lunch|dinner|supper|meal"
 _WHATEVER = "(?: .+)?"
 _HOW = "(?: off| out| up)?(?P<how> (?:in|at|on|with|under|for) .+)?"
 _ANY = f"(?:{around('off|out|up|down|away')}|{_HOW})"
-_CLOTHES = rf"{A}(?: \w+)? (?:clothes|clothing|pants|trousers|underwear|pajamas|shirt|shoes|coat)"
-_WORN = f"(?P<target>{A} (?:head ?phones?|headset|ear ?phones|ear ?buds|glasses|hat))"
+_CLOTHES = rf"{A}(?: \w+)? (?:clothes|clothing|pants|trousers|underwear|p[ay]jamas?|shirt|shoes)"
+_WORN = rf"(?P<target>{A}(?: \w+)? (?:head ?phones?|headset|ear ?phones|ear ?buds|glasses|hat))"
 _BRING = "put|place|hold|bring|raise|lift|move"
 _TO = f"(?P<target> .+?)(?: up)? (?:to|in|into|on|at|over|against|near){A}"
 _EAT = "eat|drink|sip|taste|chew|swallow|bite|gulp|take a sip|take a bite|take a drink|have a drink"
 _ONLINE = r"(?P<target>(?: \w+){0,3} (?:e ?mails?|mail|inbox|internet|web|websites?|online)\b.*)"
 _TYPE = (
     "type|click|double click|browse|surf|scroll|log|login|sign|send|email|e mail|compose|google"
-    "|launch|download|save|print|input|key in|reply|hit send|press send"
+    "|launch|download|save|print|input|key in|reply|swipe|hit send|press send"
 )
 _TUNE = "change|switch|flip|surf|select|choose|pick|find|browse|scroll|flick|turn|go|adjust|tune"
-_TUNE += "|click"
+_TUNE += "|click|enter"
 _CHANNEL = r"(?: \w+){0,4}? (?:channel|station|volume|show|movie)s?(?! (?:on|off)$)(?: .+)?"
 _WORK = (
     "work|study|do work|do some work|do your work|do homework|do your homework|get to work"
@@ -42,7 +42,8 @@ _OF_THE_BODY = (
     Form("cannot", "take off|pull down|pull up|put on|change into|remove|lower|wear", _CLOTHES),
     Form("cannot", "take|pull|put", f"{_CLOTHES}(?: back)? (?:on|off|down|up)"),
     Form("use", "hold out|extend|put out|stretch out|reach out|raise|lift", f"{A} (?:hand|arm)s?"),
-    Form("use", "lather|dry|soap|scrub|rub", f"(?: off| up)?{A} hands{_WHATEVER}", _BOTH),
+    Form("use", "lather|dry|soap|rub|towel", f"(?: off| up)?{A} hands{_WHATEVER}", _BOTH),
+    Form("use", "lather", "(?: up)?", _BOTH),
     Form("use", "dry|towel", f"(?: you|{A} body)?(?: off)?(?: with .+)?", _BOTH),
     Form("use", "brush|floss|clean|wash|scrub", f"{A} (?:teeth|tooth){_WHATEVER}", _MOUTH, "sink"),
     Form(
@@ -60,7 +61,7 @@ _OF_THE_BODY = (
     Form("use", "put|take", f"{_WORN} (?:on|off)", _EAR),
     Form("meal", "have|eat", f"{A} (?:{_MEAL})", _MOUTH, "dining table, table"),
     Form("use", _EAT, f"(?: of| from| on)?{X}?", _MOUTH),
-    Form("use", "answer", f"(?:{_the('(?:tele|cell)?phone|call')}| it)?", _EAR),
+    Form("use", "answer", f"(?:{_the('(?:tele|cell)?phone|call', _WHATEVER)}| it)?", _EAR),
     Form("use", "call|phone|make a call|talk|speak|chat|say hello", _WHATEVER, _EAR),
     Form("use", "dial|text", _WHATEVER),
     Form("go", "shower|take a shower|have a shower|take shower", at="shower, bathtub"),
@@ -69,7 +70,7 @@ _OF_THE_BODY = (
     Form("sit", "pee|urinate|poop|defecate|relieve you|do your business", at="toilet"),
 )
 _PASTIMES = (
-    Form("type", "search|look|read|check|write|open|draft|answer|enter", _ONLINE, at=_COMPUTER),
+    Form("type", "search|look|read|check|write|open|create|answer|enter", _ONLINE, at=_COMPUTER),
     Form("read", "read|browse through|leaf through|flip through|skim", f"(?!.* channel){X}?"),
     Form("read", "turn|flip", rf"(?: to| through)?{A}(?: \w+)? pages?"),
     Form("channel", _TUNE, _CHANNEL, at="tv"),
@@ -80,6 +81,7 @@ _PASTIMES = (
         f"(?: on| in| into| onto| to| out| up| through| away| off)?{X}?",
         at=_COMPUTER,
     ),
+    Form("type", "search", at=_COMPUTER),
     Form("chore", "write|draw", _ANY, at="desk, table"),
     Form("chore", "play", f"(?:{_the('music|songs?|cds?')})?", at=_PLAYER),
     Form("touch", "play", f"(?: with| on)?{X}"),

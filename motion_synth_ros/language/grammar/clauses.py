@@ -22,7 +22,7 @@ from motion_synth_ros.language.grammar.verbs import GO, TURN
 
 _STATEMENT = re.compile(
     r"(?!(?:which|that|where) |.* where ).*\b(?<!that )(?<!which )"
-    r"(?:is|are|am|was|were|be|rings?|feels?|seems?|comes?|starts?)\b"
+    r"(?:is|are|am|was|were|be|rings?|feels?|seems?|comes?|starts?|looks like)\b"
 )
 _DIRECTION = re.compile(
     r"(?:(?:to )?(?:the |your )?(?:left|right)|a?round|forward|straight|back)\b"
@@ -46,6 +46,8 @@ def split(tokens: Sequence[Token]) -> list[Clause]:
             piece, waiting = _joined(piece, waiting), None
         if not rest and {"again", "times"} & set(manner) and piece.link != COMMA:
             clauses.append(replace(piece, words=f"repeat {piece.words}"))
+        elif not rest and "seconds" in manner and piece.link == "after":
+            clauses.append(replace(piece, words=f"wait {piece.words}", link="then"))
         elif _stands_alone(rest, piece):
             clauses.append(piece)
         elif clauses and (verb := _borrowed(clauses[-1], piece, rest)):
@@ -79,6 +81,8 @@ def _borrowed(last: Clause, piece: Clause, words: str) -> str:
         return ""
     if not words:  # "two steps left, then three steps"
         return "go" * bool({"paces", "metres"} & set(take_manner(piece.words)[1]))
+    if words in ("left", "right") and verb in ("walk", "go", "head"):
+        return "turn"
     if re.match(r"(?:a|another) (?:left|right)\b", words):
         return "take"
     if _DIRECTION.match(words) or _DESTINATION.match(words):

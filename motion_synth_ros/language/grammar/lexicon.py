@@ -62,7 +62,8 @@ NEGATION = re.compile(
 _LEAD = re.compile(
     r"(?:please|now|first|firstly|secondly|next(?! to)|also|just|then|so|still|finally|lastly|ok"
     r"|okay|usually|always|simply|later|eventually|immediately|carefully|gently|maybe|kindly"
-    r"|probably|from (?:there|here)|to do (?:this|that|so)|at last|in the end|let(?: us)?$"
+    r"|probably|unfortunately|actually|typically|normally"
+    r"|from (?:there|here)|to do (?:this|that|so)|at last|in the end|let(?: us)?$"
     rf"|(?:can|could|would|will) you|{SUBJECT}|will|would|shall|should|must|can(?! of)|could|may"
     r"|might|(?:want|need|like) you to|(?:make sure|be sure|think)(?: that)? you"
     r"|(?:don't|do not) forget to|in the (?:morning|evening)|at night|every \w+|today|tonight)"
@@ -78,7 +79,7 @@ _BEFORE_VERB = re.compile(
 )
 _NOT_LEADS = re.compile(
     r"(?:go|going) to (?:sleep|work|bed)$|go (?:back|close)\b|(?:have|has) a |keep (?:go|walk)"
-    r"|(?:go )?to (?:sink|shower|switch|light|phone|microwave|stand|iron|trash|water|back|end|head"
+    r"|(?:\w+ )?to (?:sink|shower|switch|light|phone|microwave|stand|iron|trash|water|back|end|head"
     r"|side)\b(?! (?:the|it|on|off|up)\b)|(?:start|be) (?:seated|dry|wash|washer|washing machine)$"
 )
 WORDS = f"{_LEAD.pattern} {_BEFORE_VERB.pattern} {NEGATION.pattern}"

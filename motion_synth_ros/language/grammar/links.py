@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from motion_synth_ros.errors import BadRequest
 from motion_synth_ros.language import things
-from motion_synth_ros.language.grammar.lexicon import is_verb, verb_of, without_leads
+from motion_synth_ros.language.grammar import qualities
+from motion_synth_ros.language.grammar.lexicon import DETERMINERS, is_verb, verb_of, without_leads
 from motion_synth_ros.language.grammar.phrases import is_noun
 from motion_synth_ros.language.grammar.tokens import COMMA, STOP, Token
 from motion_synth_ros.language.grammar.verbs import GO, TURN
@@ -32,14 +33,18 @@ _NOT_LINKS = re.compile(
     r"a (?:little |short )?while|\w+ once(?: more| again| \.|$)|\w+ upon (?:the|an?|it|your)\b"
     r"|(?:do|am|is|are|was|feel\w*) so"
     r"|\w+ (?:as|if|when) (?:needed|necessary|desired|required)|(?:from|as) before"
+    r"|(?:left|right) (?:after|before) (?!you|i |that|\w+ing)"
 )
 # Verbs that begin a clause even where nothing marks one, if the word before can end one.
 _RUN_ON = group(
     "go walk sit turn pick grab put open close take reach find switch look place lie lay get move "
     "head press push face watch wash rinse type read wait wet lather click pour enter eat add "
-    "locate scrub relax sleep drink send change going walking heading watching reading listening"
+    "locate scrub relax sleep drink send change going walking heading watching reading listening "
+    "use"
 )
-_ENDS = group("it there them left right around up down forward on off") | {*things.BODY} - {"you"}
+_ENDS = group(
+    "it there them left right around up down forward on off inside out seconds minutes"
+) | {*things.BODY} - {"you"}
 # A "to" after one of these belongs to it.
 _BEFORE_TO = {*f"{GO}|{TURN}".split("|")} - {"back"} | group(
     "run get reach over up next close closest nearest straight start begin try want need have "
@@ -106,6 +111,11 @@ def _link_at(words: list[str], index: int, first: int) -> tuple[str, int]:
             starts = range(max(index - 2, 0), index)
             idioms = (_NOT_LINKS.match(" ".join(words[k : index + 3])) for k in starts)
             is_link = link in WEAK or not any(each and word in each[0].split() for each in idioms)
+            if word == "and" and index > first + 1:  # "a cooked and sliced egg"
+                is_link = (
+                    not {words[index - 1], *ahead[:1]} <= qualities.UNSEEN | {*qualities.COLOURS}
+                    or words[index - 2] not in DETERMINERS
+                )
             return (link, min(length, len(words) - index)) if is_link else ("", 0)
     if word not in _RUN_ON and word not in ("to", "for", "by", "i"):
         return "", 0
@@ -117,7 +127,7 @@ def _link_at(words: list[str], index: int, first: int) -> tuple[str, int]:
 
 def _is_purpose(sofar: list[str], word: str, ahead: list[str]) -> bool:
     """Whether a word begins what the words so far are for, or how: "go to the desk to work"."""
-    if not is_verb(ahead) or not _is_clause(sofar):
+    if not is_verb(ahead) or not _is_clause(sofar) or ahead[0] == "be":
         return False
     fits = {"to": verb_of(ahead[0]) == ahead[0], "by": ahead[0].endswith("ing"), "for": True}[word]
     is_bound = sofar[-1] in _BEFORE_TO or sofar[0] in _NO_PURPOSE or sofar == ["go", "back"]
@@ -135,11 +145,12 @@ def _runs_on(sofar: list[str], word: str, ahead: list[str]) -> bool:
     is_direction = before in ("left", "right")
     is_ended = (len(sofar) > 1 or is_direction) and (before in (*_ENDS, "room") or is_noun(before))
     goes_on = bool(ahead) and (ahead[0],) not in _LINK_OF and [word, ahead[0]] != ["close", "to"]
-    if not (is_ended and goes_on and _is_clause(sofar)) or is_noun(f"{before} {word}"):
+    is_clause = _is_clause(sofar) or before in ("seconds", "minutes")
+    if not (is_ended and goes_on and is_clause) or is_noun(f"{before} {word}"):
         return False
     is_name = is_noun(word) or word in ("open", "wet", "head", "place", "reading")
     is_name &= is_direction or before in ("on", "off", "up") or ahead[0] == "of"
-    return is_verb([word, *ahead]) and not is_name
+    return is_verb([word, *ahead]) and (not is_name or ahead[0].startswith("toward"))
 
 
 def _is_clause(words: list[str]) -> bool:

@@ -74,7 +74,7 @@ _RULES: list[tuple[str, str, Callable[..., Any]]] = [
     (
         "little",
         r"(?:for |just )?a (?:little |short |tiny )?(?:while|moment|bit|little)(?: bit)?"
-        r"(?= (?:to|more|further|left|right|forward)|$)|slightly|briefly|for some time",
+        r"(?= (?:to|at|more|further|left|right|forward)|$)|slightly|briefly|for some time",
         lambda: True,
     ),
 ]

@@ -9,6 +9,7 @@ from itertools import groupby
 from motion_synth_ros.language.grammar.lexicon import NEGATION, SUBJECT, is_verb, without_leads
 from motion_synth_ros.language.grammar.links import Clause
 from motion_synth_ros.language.grammar.tokens import COMMA
+from motion_synth_ros.language.grammar.verbs import GO, TURN
 
 # After "until" or "when", these ask to go somewhere.
 _ARRIVING = re.compile(
@@ -24,10 +25,11 @@ _TELLING = re.compile(
     r"(?:s|d|ed|ing)?\b(?! to )"
     r"|(?:(?:am|is|are|was) )?(?:feel|get|got|become)\w* (?:\w+ )?"
     r"(?:tired|sleepy|hungry|thirsty|bored|like)"
+    r"|(?:come|get|arrive) home\b|its time\b"
     r"|with .+ in (?:your )?hands?$|(?:done|finished|ready|(?:get |arrive )?there|etc|that is it)$"
     r"|(?:am|is|are|was|were) (?!(?:\w+ )?\w+ing\b)"
     r"|(?:there|it|this|that|the|your|an?|in|on|next|behind)\b.*?\b"
-    r"(?:is|are|was|were|be|has|rings?|comes?|starts?|turns|opens|loads|boots)\b"
+    r"(?:is|are|was|were|be|has|rings?|comes?|starts?|turns|opens|loads|boots|looks|wants|needs)\b"
 )
 _OF_A_DOER = re.compile(rf"{SUBJECT} (?!are|am|is|have|finish)|(?:{SUBJECT} \w+ )?\w+ing\b")
 _AIMLESS = re.compile(r"(?:walk|go|move|continue|head|keep \w+|turn)(?: straight| forward| ahead)*")
@@ -106,23 +108,34 @@ def _order(clause: Clause, following: Clause | None, last: Order | None, text: s
         return Order(words, f"without {said}" if link == "not" else said, Mood.NOT)
     if _is_remark(clause, following, words):
         return Order(words, f"until {said}" if link == "until" else said, Mood.REMARK)
-    if link == "to" or (link == "so" and " can " in f" {clause.words}"):
-        return Order(words, said, Mood.AIM)
+    if link == "to":
+        is_walking = last is not None and re.match(f"(?:{GO}|{TURN}|make|hang) ", last.words)
+        return Order(
+            re.sub("^reach (?!for)", "go to ", words) if is_walking else words, said, Mood.AIM
+        )
     return Order(words, said, Mood.OR if link == "or" and last else Mood.DO)
 
 
 def _is_remark(clause: Clause, following: Clause | None, words: str) -> bool:
-    if clause.link == "because" or _TELLING.match(words):
+    if clause.link == "because" or _TELLING.match(words) or _is_for_later(clause):
         return True
     if clause.link == "until":
         return not words.startswith(("go to ", "face "))
     if clause.link in ("after", "before"):  # "after work" names a time, "after you work" a deed
-        return not (_OF_A_DOER.match(clause.words) or words.startswith("go to "))
+        is_deed = _OF_A_DOER.match(clause.words) or words.startswith("go to ")
+        return not is_deed or bool(_WISH.match(clause.words))
     if following is None:
         return False
     if following.link == COMMA and clause.words.startswith("to "):  # "to watch TV, I go to ..."
         return bool(re.match(f"{SUBJECT} ", following.words))
-    return following.link == "so" and bool(_WISH.match(clause.words))
+    return (
+        following.link == "so" and not _is_for_later(following) and bool(_WISH.match(clause.words))
+    )
+
+
+def _is_for_later(clause: Clause) -> bool:
+    """As in "turn on the light so that I can cook"."""
+    return clause.link in ("so", "to") and bool(re.match(f"{SUBJECT} (?:can|could) ", clause.words))
 
 
 def _is_title(clauses: Sequence[Clause]) -> bool:

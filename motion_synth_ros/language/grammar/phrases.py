@@ -92,7 +92,8 @@ class Phrase:
     @property
     def is_spot(self) -> bool:
         """Whether it names only a part of something unnamed: "the middle", "the left corner"."""
-        return things.is_one_of(self.name, _SPOTS) and not is_noun(self.name)
+        has_noun = is_noun(self.name) or any(map(is_noun, self.name.split()))
+        return things.is_one_of(self.name, _SPOTS) and not has_noun
 
     def landmark(self, *kinds: str) -> "Phrase":
         """That of the first relation of some kinds, or an empty phrase."""
@@ -166,6 +167,9 @@ def _read_name(said: str) -> Phrase:
     if not is_noun(core):
         if part := _PART_OF.fullmatch(core):
             whole = _read_name(part[2])
+            if rooms.room(whole.name) and part[1] == "door":
+                relation = Relation("near", f"by {whole.said}", whole)
+                return Phrase(said, "door", relations=(relation,))
             if not things.thing(whole.name) or not _MEASURE.match(core):
                 return replace(whole, said=said, part=part[1])
         core = _MEASURE.sub("", core, 1) if _MEASURE.match(core) else core
@@ -199,3 +203,6 @@ def _read_core(said: str, core: str) -> Phrase:
         rest = tuple(word for word in phrase.adjectives if word not in own)
         return replace(phrase, name=part[1], adjectives=rest, part=" ".join([*own, part[2]]))
     return phrase
+
+
+IT = read_phrase("it")

@@ -4,7 +4,9 @@ import re
 
 from motion_synth_ros.language.grammar import qualities
 
-_TO_THE = r"(?:(?:on|to|at) the (?:far )?|(?<!the )){}(?: hand)?(?: side)? (?:of|from)"
+_TO_THE = (
+    r"(?:(?:on|to|at) the (?:far |very |immediate )?|(?<!the )){}(?: hand)?(?: side)? (?:of|from)"
+)
 # The first that fits is taken.
 KINDS = {
     "left": _TO_THE.format("left"),
@@ -17,16 +19,17 @@ KINDS = {
     "facing": "facing|that faces|which faces",
     "between": "(?:from )?(?:in )?between|inbetween|among|amongst",
     "near": "next to|close to|close by|near to|adjacent to|alongside|near|beside|besides|by|against"
-    "|along|around|at",
+    "|along|around|at|from (?:next to|beside|near|behind)",
     "under": "under|underneath|below|beneath",
     "above": "above|all over|over",
     "from": "from (?:on top of|on|inside of|inside|in|within|off of|off|under)|from|out of|out from"
     "|off of|off",
     "on": "on top of|on to|onto|upon|atop|on|in to|into|inside of|inside|within|in",
-    "to": "towards?|to",
+    "to": "towards?|to(?! be )",
     "with": "with|using|(?:that|which) (?:has|have|holds)|holding|containing",
     "not": "other than|but not(?: on| in)?|not(?: on| in)?|except(?: for)?",
-    "said": "(?:that|which|where|whose|for|about|like|as)(?= )|(?:you|i)(?= (?:just|were|was|had"
+    "said": "(?:that|which|where|whose|to be|for|about|like|as)(?= )"
+    "|(?:you|i)(?= (?:just|were|was|had"
     r"|got|left|want|need|like|would|came|put|took|found|sat|are|am|have|wish|will|\w+ed)\b)",
 }
 RELATION = "|".join(KINDS.values())
@@ -52,7 +55,8 @@ _PLAINLY = {
     rf" (?:on|to|at|off to) (?:the )?{_SIDE}": r" at the \1 of you",  # or of the others
     rf" (?:ahead|in front){_ENDS}": " in front of you",
     r" behind$": " behind you",
-    r"(?<!\bis)(?<!\bare) (?:over )?t?here$": "",
+    r"(?<!\bis)(?<!\bare) (?:over |in )?t?here$": "",
+    r" (?:in|of) (?:the|your) (?:home|house|flat|apartment)$": "",
     r" with the (?:help|use|aid) of ": " with ",
     rf" {_OVER_THE_ROOM}\b": " across from you",
     r"\b\w+ (shelf|drawer) (?:down |up )?from the (?:top|bottom)": r"middle \1",

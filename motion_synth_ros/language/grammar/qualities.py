@@ -27,7 +27,7 @@ _SHADES = {
 COLOURS = {name: name for name in (*_HUES, "black", "white", "grey", "brown", "beige")}
 COLOURS |= {shade: name for name, shades in _SHADES.items() for shade in shades.split()}
 
-NEAREST = group("nearest closest near nearby nearer closer close")
+NEAREST = group("nearest closest near nearby nearer closer close adjacent")
 FARTHEST = group("farthest furthest far farther further distant")
 OTHER = group("other another different next new opposite")
 SAME = group("same original previous")

@@ -22,7 +22,7 @@ _TOKEN = re.compile(
 )
 _PLAIN = str.maketrans("\u2018\u2019\u201c\u201d\u2212\u2013\u2014\ufeff\u200b`", "''\"\"---  '")
 _SAME = {"->": "then", "\u2192": "then", "&": "and", "/": "or", "t.v": "tv", "dont": "don't"}
-_SAME |= {"im": "i am", "ti": "it"}
+_SAME |= {"im": "i am", "ill": "i will", "ti": "it"}
 _SAME |= dict.fromkeys(["my", "his", "her", "our", "their"], "your")
 _SAME |= dict.fromkeys(["me", "myself", "yourself", "himself", "herself"], "you")
 _CONTRACTED = {"ll": "will", "d": "would", "m": "am", "re": "are", "ve": "have"}

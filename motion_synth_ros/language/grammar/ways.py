@@ -12,7 +12,9 @@ from motion_synth_ros.language.grammar.prepositions import RELATION
 PACE, SHUFFLE = 0.65, 0.4  # metres of a step forwards, and of one sideways or backwards
 ON_A_WAY, ACROSS = 1.5, 5.0  # metres at most, of "walk forward" and of "cross the room"
 _TO = (
-    "to the front of|in to|into|on to|onto|to|towards?|until|till|for|next to|close to|near to|near"
+    "to the front of|to face|to reach|to get to|to (?:stand|be) (?:in front of|next to|at|by|near)"
+    "|towards? to|to towards?|in to|into|on to|onto|to|towards?|until|till|for|next to|close to"
+    "|near to|near"
     "|beside|in front of|inside of|inside|in|at|by(?!.* to )"
 )
 _VIA = (
@@ -20,15 +22,16 @@ _VIA = (
 )
 _SIDE = r"(?:(?:to|towards?|on) )?(?:the |your |you )?(?:far )?(left|right)(?: hand)?(?: side)?"
 _DIRECTIONS = {
-    "side": rf"{_SIDE}(?= (?:{RELATION}|a?round|{_VIA}|until|turn|straight|forward)\b|$)",
+    "side": rf"{_SIDE}(?= (?:{RELATION}|a?round|{_VIA}|until|after|before|turn|straight|forward)\b|$)",
     "across": r"(?:(?:across|through|to the (?:(?:other|far|opposite) side|(?:\w+ )?end) of) )?"
-    r"(?:the )?room(?: across from you)?|to the (?:other|opposite) side(?! of)|across(?= to|$)",
+    r"(?:the )?room(?: across from you)?|across the (?:\w*room|kitchen)(?!\S)"
+    r"|to the (?:other|opposite) side(?! of)|across(?= to|$)",
     "middle": r"(?:to|into|towards?) the (?:middle|center|centre)(?: of the room|$)",
     "ahead": "straight ahead|straight|forwards?|ahead|onwards?|in front of you",
     "back": "backwards?|back",
     "round": "a?round(?= (?:to|and|towards?|left|right|in|on|at|so|until|again)\\b|$)"
     "|about|u|180|behind you|(?:in )?the (?:other|opposite) (?:way|direction)",
-    "clockwise": "((?:counter|anti) ?)?clockwise",
+    "clockwise": "(?:(?:counter|anti) ?)?clockwise",
     "idle": "to(?= over to| up to)|over|up|on(?! to)|down|directly|further|farther|closer|more"
     "|off|way|turn|sharply|diagonally"
     "|your body|you|of you|and|just",
@@ -42,6 +45,7 @@ _NEXT = re.compile(
     r"(?: and)?(?: over| back| up)? (?:to|towards?) "
     r"(?!(?:the |your |you )?(?:far |immediate )?(?:left|right)\b)"
 )
+_IMPLIED = {"pass": " past", "follow": " along"}
 _ONE_STEP = ("step", "side step", "sidestep", "shift", "scoot", "back")
 WORDS = " ".join([_TO, _VIA, *_DIRECTIONS.values()])
 
@@ -58,18 +62,20 @@ def read_way(verb: str, way: str, manner: dict[str, Any]) -> list[Move] | None:
     """The moves that the words after "go" ask for, if they are a way. Uses up some of `manner`."""
     said, way = _directions(way)
     is_back = "back" in said or verb in ("return", "back")
-    side, via = said.get("side"), re.match(rf" ({_VIA}) ", way if verb != "pass" else " past ")
+    side, via = said.get("side"), re.match(rf" ({_VIA}) ", _IMPLIED.get(verb, "") + way)
     if not way:
         return _without_aim(verb, said, manner, is_back)
     if said.get("back") == "wards":
         return None  # the gaits all go forwards
     moves: list[Move] = []
     if via and (via[1] == "in between" or not re.match(rf" (?:{_TO}) ", way)):
-        way = way[via.end() * (verb != "pass") :]
+        way = (_IMPLIED.get(verb, "") + way)[via.end() :]
         onward = _NEXT.search(way)
         landmark, way = (way[: onward.start()], way[onward.start() :]) if onward else (way, "")
         moves.append(_by_way_of(via[1], landmark, is_last=not onward))
         way = _directions(way)[1]
+        if not way:  # "around the table to the other side"
+            moves[-1] = _by_way_of(via[1], landmark, is_last=True)
     if way:
         to = re.match(rf" ({_TO}) ", way)
         if not to and (verb not in ("go", "walk") or not is_noun(read_phrase(way).name)):
@@ -97,7 +103,7 @@ def read_turn(verb: str, way: str, manner: dict[str, Any]) -> list[Move] | None:
     moves = []
     if degrees is not None:
         moves.append(Move("turn", "", {"angle": math.radians(degrees) * (-1 if is_right else 1)}))
-    if at := re.fullmatch(r" (?:at|after|past|by|before|in front of|a?round) (.+)", way):
+    if at := re.fullmatch(r" (?:at|on|after|past|by|before|in front of|a?round) (.+)", way):
         landmark, *places = _NEXT.split(at[1])
         return [Move("go", landmark), *moves, *(Move("go", place) for place in places)]
     if away := re.fullmatch(r" (?:away )?from (.+)", way):
@@ -126,6 +132,7 @@ def _directions(way: str) -> tuple[dict[str, str], str]:
 def _by_way_of(word: str, landmark: str, is_last: bool) -> Move:
     if word.endswith("from"):
         return Move("away", landmark) if is_last else Move("route", landmark)
+    landmark = re.sub("^by ", "", landmark)
     if is_last and "between" in word:
         return Move("go", landmark.replace(" and ", " near ", 1))
     if is_last:
