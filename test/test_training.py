@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import torch
+import trimesh
 from acting import flat
 from scipy.spatial.transform import Rotation
 
@@ -8,13 +9,18 @@ from motion_synth_ros import Body
 from motion_synth_ros.body.prior import PosePrior
 from motion_synth_ros.body.rig import Rig
 from motion_synth_ros.body.skeleton import PARENTS, UPRIGHT, Joint
-from motion_synth_ros.errors import BadFile
+from motion_synth_ros.errors import BadFile, BadRequest
+from motion_synth_ros.motion.footlock import level_ground
 from motion_synth_ros.motion.frames import planted, posed
+from motion_synth_ros.motion.motionnet import MotionNet
+from motion_synth_ros.motion.person import Person
+from motion_synth_ros.motion.states import SIT
 from motion_synth_ros.motion.transnet import TransNet
 from motion_synth_ros.motion.walknet import WalkNet
 from motion_synth_ros.scene.demo import START
 from motion_synth_ros.training import trainer
 from motion_synth_ros.training.bvh import read_bvh
+from motion_synth_ros.training.furnishing import on_seat, sitting_pieces
 from motion_synth_ros.training.mocap import load_clips
 from motion_synth_ros.training.retarget import retarget
 from motion_synth_ros.training.train import train
@@ -25,6 +31,13 @@ RIG = Rig.of(Body.default())
 @pytest.fixture(scope="module")
 def motion():
     return flat().synthesize("sit on the sofa, then touch the shelf", start=START)
+
+
+def sofa():
+    """A seat and a back, with the front to -y."""
+    across, along = np.mgrid[-0.8:0.8:0.03, 0:0.6:0.03].reshape(2, -1)
+    seat = np.column_stack([across, along - 0.3, 0 * along + 0.45])
+    return np.vstack([seat, np.column_stack([across, 0 * along + 0.3, along * 1.4])])
 
 
 def as_bvh(motion, lift=0.0):
@@ -95,6 +108,34 @@ def test_training_is_seeded_and_its_weights_load(motion, tmp_path, name, net):
             torch.cat([p.flatten() for p in net.load(tmp_path / "out.safetensors").parameters()])
         )
     assert torch.equal(runs[0], runs[1]) and not torch.equal(runs[0], runs[2])
+
+
+def test_motionnet_trains_on_furnished_mocap(motion, tmp_path):
+    mocap, models, out = tmp_path / "someone", tmp_path / "furniture", tmp_path / "out.safetensors"
+    for folder in (mocap, models / "sofa"):
+        folder.mkdir(parents=True)
+    (mocap / "take.bvh").write_text(as_bvh(motion))
+    trimesh.PointCloud(sofa()).export(models / "sofa" / "plain.ply")
+    with pytest.raises(BadRequest, match="--furniture"):
+        train("motionnet", mocap, out)
+    train("motionnet", mocap, out, furniture=models, device="cpu", samples=2000)
+    net = MotionNet.load(out)
+    assert all(p.isfinite().all() for p in net.parameters()) and net.styles.codes[SIT].any()
+
+
+def test_a_scaled_seat_is_put_under_the_sitter(motion):
+    person, rng = Person(Body.default(), np.zeros(10), level_ground), np.random.default_rng(0)
+    (piece,) = sitting_pieces(person.frames(motion), person)
+    heights = []
+    for scale in (0.7, 1.0, 1.3):
+        take = on_seat(piece, sofa() * [1, 1, scale], rng)
+        joints = posed(take.frames, RIG.rest)[1]
+        pelvis, ankles = np.split(joints[joints[:, 0, 2].argmin(), [0, 7, 8]], [1])
+        under = take.points[np.linalg.norm(take.points[:, :2] - pelvis[:, :2], axis=1) < 0.07]
+        assert 0.05 < pelvis[0, 2] - under[:, 2].max() < 0.12
+        assert np.abs(ankles[:, 2] - RIG.height(Joint.LEFT_ANKLE)).max() < 0.01
+        heights.append(pelvis[0, 2])
+    assert np.ptp(heights) > 0.1
 
 
 def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch):

@@ -8,18 +8,23 @@ from typing import Any
 import tyro
 
 from motion_synth_ros.cli.body import BodyExport
+from motion_synth_ros.cli.crowd import CrowdBench
 from motion_synth_ros.cli.export import Export
 from motion_synth_ros.cli.measure import Bench, Evaluate
 from motion_synth_ros.cli.place import Place
 from motion_synth_ros.cli.plan import Plan
+from motion_synth_ros.cli.scenario import RunScenario
 from motion_synth_ros.cli.scene import Describe
 from motion_synth_ros.cli.synth import Synth
 from motion_synth_ros.cli.train import Train
+from motion_synth_ros.cli.view import View
 from motion_synth_ros.errors import MotionSynthError
 
 _COMMANDS: dict[str, Any] = {
     "synth": Synth,
     "plan": Plan,
+    "view": View,
+    "scenario": RunScenario,
     "export": Export,
     "place": Place,
     "scene": Describe,
@@ -27,6 +32,7 @@ _COMMANDS: dict[str, Any] = {
     "train": Train,
     "evaluate": Evaluate,
     "bench": Bench,
+    "crowd": CrowdBench,
 }
 _INTERRUPTED = 130  # the shell's status for Ctrl-C
 _BROKEN_PIPE = 141  # and for a reader, such as head, that has left

@@ -85,14 +85,14 @@ def _synthesised(furniture: Sequence[Model], runs: int) -> dict[str, list[Array]
 def _features(takes: Iterable[Array], action: str, rig: Rig) -> Array:
     """The paper's local pose (N, 264) in the frames that show an action.
 
-    Those are the joints' positions in metres, rotations in two columns, and velocities in m/s.
+    Those are the joints' positions in metres, rotations in two columns, and velocities in m/s,
+    all relative to the pelvis and its heading.
     """
     rows = [np.zeros((0, 12 * POSED))]
     for frames in takes:
         joints, yaws = posed(frames, rig.rest[:POSED])[1], -frames[:, YAW, None]
-        places = turn(joints - joints[:, :1] * [1, 1, 0], yaws)
-        places[..., 2] -= places[:, :1, 2]  # a bed is higher than the floor that mocap lies on
-        velocity = turn(np.gradient(joints, axis=0) * FPS, yaws)
+        places = turn(joints - joints[:, :1], yaws)
+        velocity = np.gradient(places, axis=0) * FPS
         speed = np.hypot(*np.gradient(smooth_track(place_of(frames))[:, :2], axis=0).T) * FPS
         resting = action_of(states(frames, rig.rest))
         shows = {

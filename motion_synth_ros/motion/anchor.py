@@ -23,3 +23,4 @@ class Passage:
 
     anchors: tuple[Anchor, ...] = ()
     soft: frozenset[int] = frozenset()
+    is_exact: bool = False  # the user gave the keypoints, so no engine may restyle the poses

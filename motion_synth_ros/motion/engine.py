@@ -34,7 +34,7 @@ _OVERRUN = 30  # frames past the track's end, for the last foot to come down
 _OVERLAP = 6  # frames before that landing, at which the way to the anchor takes over
 _CONTINUOUS = ("wave", "look")  # actions that go on between their anchors
 _LONG_HOLD = 8 * FPS  # frames of a held pose that are made at a time
-_HOLD_STRIDE = 8  # frames between the checks of a held pose, which moves by millimetres
+_HOLD_TRAVEL = 0.01  # metres that any joint moves between the checks of a held pose
 _SPLICE = 12  # frames in which a raw walk takes over from a cleaned one
 
 
@@ -158,22 +158,25 @@ class _Draft:
         anchors = passage.anchors
         for index, anchor in enumerate(anchors):
             is_stop = anchor.hold or index == len(anchors) - 1
-            self._fill(anchor, None if is_stop else anchors[index + 1], passage.soft, rng)
+            self._fill(anchor, None if is_stop else anchors[index + 1], passage, rng)
             if is_stop:
                 self.finish(passage.soft, anchored=True)
             for done in range(0, anchor.hold, _LONG_HOLD):
                 if done:
                     yield self.release()
-                self._hold(anchor.action, min(anchor.hold - done, _LONG_HOLD), passage.soft, rng)
+                self._hold(anchor.action, min(anchor.hold - done, _LONG_HOLD), passage, rng)
 
-    def _hold(
-        self, action: str, count: int, soft: frozenset[int], rng: np.random.Generator
-    ) -> None:
+    def _hold(self, action: str, count: int, passage: Passage, rng: np.random.Generator) -> None:
         """Stay in the last pose, which is checked: alive if there is room to be, or else still."""
         person, pose = self.engine.person, self.frames[-1]
-        frames = self.engine.mover.hold(pose, count, action, soft, rng)
-        obstacles = Obstacles(self.engine.scene, person.spheres, soft)
-        if penetrations(*posed(frames[::_HOLD_STRIDE], person.rig.rest), person, obstacles):
+        ends, contacts = np.tile(pose, (4, 1)), np.tile(pose[CONTACTS], (count, 1))
+        gap = Gap(ends, contacts, action, passage.soft, passage.is_exact)
+        frames = self.engine.mover.hold(gap, rng)
+        obstacles = Obstacles(self.engine.scene, person.spheres, passage.soft)
+        world, joints = posed(frames, person.rig.rest)
+        steps = np.linalg.norm(np.diff(joints, axis=0, prepend=joints[:1]), axis=-1).max(1)
+        moved = np.unique(steps.cumsum() // _HOLD_TRAVEL, return_index=True)[1]
+        if penetrations(world[moved], joints[moved], person, obstacles):
             frames[:] = pose
         self.add(frames, action)
         self.final = len(self.frames)
@@ -182,7 +185,7 @@ class _Draft:
         self,
         anchor: Anchor,
         following: Anchor | None,
-        soft: frozenset[int],
+        passage: Passage,
         rng: np.random.Generator,
     ) -> None:
         person = self.engine.person
@@ -198,8 +201,8 @@ class _Draft:
             after = np.diff(chain(ends[2:3], following.frame[None]), axis=0)[0] / following.travel
             flows = (before * after > 0) & (np.arange(WIDTH) < POSE_WIDTH)
             ends[3] += np.where(flows, 2 * before * after, 0) / np.where(flows, before + after, 1)
-        frames = self.engine.mover.fill(
-            Gap(ends, contacts, anchor.action * bool(anchor.hold), soft), rng
-        )
+        action = anchor.action if anchor.hold else ""
+        gap = Gap(ends, contacts, action, passage.soft, passage.is_exact)
+        frames = self.engine.mover.fill(gap, rng)
         is_within = anchor.action == self.actions[-1] and anchor.action in _CONTINUOUS
         self.add(frames, anchor.action if is_within else TRANSITION)

@@ -12,11 +12,9 @@ from motion_synth_ros.body.rotations import turn
 from motion_synth_ros.motion.experts import Experts, perceptron
 from motion_synth_ros.motion.frames import POSE_WIDTH, WIDTH, YAW
 from motion_synth_ros.motion.states import (
-    ACTIONS,
     BODY_WIDTH,
     BOX_WIDTH,
     CUE_WIDTH,
-    STYLE_WIDTH,
     UPPER,
     Cue,
     change,
@@ -25,12 +23,12 @@ from motion_synth_ros.motion.states import (
     see_cue,
     states,
 )
+from motion_synth_ros.motion.styles import Styles
 from motion_synth_ros.motion.transformer import Standardiser
 from motion_synth_ros.motion.walknet import GAIT_SLOTS, gaits_in, settle
 from motion_synth_ros.networks import load_network
 
 LATENT = 8
-STYLES = 128  # codes of upper-body poses that are kept for each action
 MOMENTUM = 0.7  # share of its velocity that a channel keeps by itself
 _LEAK = 0.03  # share of the way to the mean pose that a channel goes by itself, against drift
 _SMALL, _OBJECT, _GAIT = 64, 16, 8  # widths: small networks, an object's code, a gait's
@@ -40,8 +38,6 @@ class MotionNet(nn.Module):
     """The encoder is used in training only; at run time the latent code is drawn at random."""
 
     rest: Tensor
-    style_axes: Tensor
-    styles: Tensor
     is_upper: Tensor
     leak: Tensor
 
@@ -49,6 +45,7 @@ class MotionNet(nn.Module):
         super().__init__()
         self.body, self.cue = Standardiser(BODY_WIDTH), Standardiser(CUE_WIDTH)
         self.outputs = Standardiser(POSE_WIDTH)
+        self.styles = Styles()
         self.gait = nn.Embedding(GAIT_SLOTS, _GAIT)
         self.voxels = nn.Linear(512, _SMALL // 2)
         self.interaction_encoder = perceptron(_SMALL // 2 + BOX_WIDTH, _SMALL // 2, _OBJECT)
@@ -58,8 +55,6 @@ class MotionNet(nn.Module):
         self.gating = perceptron(seen, _SMALL, experts)
         self.prediction = Experts(seen + _OBJECT, width, WIDTH + 2, experts)
         self.register_buffer("rest", torch.zeros(24, 3))  # the skeleton that it was trained on
-        self.register_buffer("style_axes", torch.zeros(POSE_WIDTH + 1, STYLE_WIDTH))
-        self.register_buffer("styles", torch.zeros(len(ACTIONS), STYLES, STYLE_WIDTH))
         self.register_buffer("is_upper", torch.tensor(UPPER, dtype=torch.float32))
         self.register_buffer("leak", _LEAK * (torch.arange(POSE_WIDTH) > YAW))
         self.gaits, self.running_gaits = [0], [0]  # those that are fit to use
@@ -109,7 +104,7 @@ class MotionNet(nn.Module):
         raw = decode(see_body(now, velocity), see_cue(now, gap, cue))
         shares, upper = (1 + xp.tanh(raw[:, POSE_WIDTH:] / 2)) / 2, like(self.is_upper, now)
         # The network says how hard a goal pulls, which spares it learning to subtract poses.
-        pull = shares[:, 4:5] * (1 - upper) + shares[:, 5:] * upper * cue.bound
+        pull = shares[:, 4:5] * (1 - upper) + shares[:, 5:] * upper
         pull = pull * (1 - cue.walks) * 3 / (cue.left + 4)
         moved = self.coasting(now, velocity) + raw[:, :POSE_WIDTH] + pull * gap[:, :POSE_WIDTH]
         moved = xp.concatenate([turn(moved[:, :2], now[:, YAW]), moved[:, 2:]], -1)

@@ -6,6 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from motion_synth_ros.arrays import Array
+from motion_synth_ros.motion.person import Person
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,7 @@ class Gap:
     contacts: Array  # (T, 4) wanted in each frame, the anchor's being the last
     action: str  # in which the anchor is held; empty if it is not
     soft: frozenset[int]  # the ids of the objects that the body rests on
+    is_exact: bool  # as in `Passage`
 
 
 class Mover(Protocol):
@@ -32,17 +34,26 @@ class Mover(Protocol):
     def fill(self, gap: Gap, rng: np.random.Generator) -> Array:
         """Go to an anchor."""
 
-    def hold(
-        self, pose: Array, count: int, action: str, soft: frozenset[int], rng: np.random.Generator
-    ) -> Array:
-        """Stay where `pose` (140,) is, and keep its contacts."""
+    def hold(self, gap: Gap, rng: np.random.Generator) -> Array:
+        """Stay at an anchor that has been reached, and keep its contacts."""
 
 
-def to_network(frames: Array, origin: Array, scale: float) -> Array:
-    """Frames as if made by the mean shape, on level ground round the origin."""
-    return np.column_stack([(frames[:, :3] - origin) / scale, frames[:, 3:]])
+@dataclass(frozen=True)
+class Gauge:
+    """Networks know the mean shape, on level ground round the origin."""
 
+    origin: Array  # (3,)
+    scale: float
 
-def from_network(frames: Array, origin: Array, scale: float) -> Array:
-    """Undo `to_network`."""
-    return np.column_stack([frames[:, :3] * scale + origin, frames[:, 3:]])
+    @staticmethod
+    def under(frame: Array, person: Person) -> "Gauge":
+        """With its origin on the ground under a frame."""
+        return Gauge(np.r_[frame[:2], person.ground(frame[:2])], person.scale)
+
+    def into(self, rows: Array) -> Array:
+        """Frames or points (N, 3 or more) as the networks know them."""
+        return np.column_stack([(rows[:, :3] - self.origin) / self.scale, rows[:, 3:]])
+
+    def out_of(self, rows: Array) -> Array:
+        """Undo `into`."""
+        return np.column_stack([rows[:, :3] * self.scale + self.origin, rows[:, 3:]])

@@ -6,7 +6,7 @@ import numpy as np
 
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.motion import idle
-from motion_synth_ros.motion.mover import Gap, from_network, to_network
+from motion_synth_ros.motion.mover import Gap, Gauge
 from motion_synth_ros.motion.person import Person
 from motion_synth_ros.motion.track import RUNNING
 from motion_synth_ros.motion.transnet import TransNet
@@ -34,16 +34,10 @@ class Planned:
         )
 
     def fill(self, gap: Gap, rng: np.random.Generator) -> Array:
-        origin, scale = (
-            np.r_[gap.ends[2, :2], self.person.ground(gap.ends[2, :2])],
-            self.person.scale,
-        )
-        ends = to_network(gap.ends, origin, scale)
+        gauge = Gauge.under(gap.ends[2], self.person)
+        ends = gauge.into(gap.ends)
         resting = ends[1:3, 2].max() < _SEATED and np.ptp(ends[1:3, 2]) < _SAME_HEIGHT
-        frames = self.transnet.fill(ends[:2], ends[2:], gap.contacts, resting)
-        return from_network(frames, origin, scale)
+        return gauge.out_of(self.transnet.fill(ends[:2], ends[2:], gap.contacts, resting))
 
-    def hold(
-        self, pose: Array, count: int, action: str, soft: frozenset[int], rng: np.random.Generator
-    ) -> Array:
-        return idle.hold(pose, count, action, self.person.rig, rng)
+    def hold(self, gap: Gap, rng: np.random.Generator) -> Array:
+        return idle.hold(gap.ends[2], len(gap.contacts), gap.action, self.person.rig, rng)

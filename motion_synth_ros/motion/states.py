@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motion_synth_ros.arrays import AnyArray, Array, like, namespace
+from motion_synth_ros.arrays import AnyArray, Array, namespace
 from motion_synth_ros.body.rotations import turn
-from motion_synth_ros.body.skeleton import POSED, Joint
+from motion_synth_ros.body.skeleton import ARMS, HEAD, SPINE
 from motion_synth_ros.motion.frames import POSE_WIDTH, WIDTH, YAW, feet
 from motion_synth_ros.scene.voxels import Voxels
 
@@ -19,15 +19,12 @@ IDLE, WALK, RUN, SIT, LIE = range(len(ACTIONS))
 STATE_WIDTH = WIDTH + 12
 FOOTING = slice(WIDTH, STATE_WIDTH)
 STEPPING = (1, 5, 10)  # frames ahead at which a goal's contacts are given
-STYLE_WIDTH = 16
+STYLE_WIDTH = 24
 BODY_WIDTH = 2 * STATE_WIDTH - 7
-CUE_WIDTH = 12 + 2 * 23 + 4 * len(STEPPING) + STYLE_WIDTH + 8 + len(ACTIONS)
+CUE_WIDTH = 12 + 2 * 23 + 4 * len(STEPPING) + STYLE_WIDTH + 7 + len(ACTIONS)
 BOX_WIDTH = 8
-# The channels of the trunk, head and arms: a style sets these, and the goal sets all the others.
-UPPER = np.repeat(
-    [False, *(joint in (3, 6, 9) or joint >= Joint.NECK for joint in range(POSED))],
-    [4] + [6] * POSED,
-)
+# The channels of the spine, head and arms.
+UPPER = np.isin((np.arange(POSE_WIDTH) - 4) // 6, [*SPINE, *HEAD, *ARMS[0], *ARMS[1]])
 _LEGS_UP = 0.2  # metres: ankles less far under the pelvis than this are off the floor, or on it
 _SEATED = 0.78, 0.15  # metres: a pelvis lower than this, and this far behind the ankles
 
@@ -41,8 +38,7 @@ class Cue(NamedTuple):
     pace: AnyArray  # (B, 5) how the body moves through the goal: `pace_of`
     left: AnyArray  # (B, 1) frames until the goal, the next one included
     contacts: AnyArray  # (B, 12) wanted at the `STEPPING` frames
-    style: AnyArray  # (B, 16) the code of the upper body's pose at the goal
-    bound: AnyArray  # (B, 1) 1 where the goal's own upper body is to be met
+    style: AnyArray  # (B, 24) the code of the upper body's pose at the goal
 
     @property
     def walks(self) -> AnyArray:
@@ -83,7 +79,7 @@ def see_body(now: AnyArray, velocity: AnyArray) -> AnyArray:
 
 
 def see_cue(now: AnyArray, gap: AnyArray, cue: Cue) -> AnyArray:
-    """The features (B, 99) of a cue, for states whose `change` to its goal is `gap`."""
+    """The features (B, 106) of a cue, for states whose `change` to its goal is `gap`."""
     xp, count = namespace(now), len(now)
     yaws = cue.route[..., 2:] - now[:, None, YAW : YAW + 1]
     ahead = turn(cue.route[..., :2] - now[:, None, :2], -now[:, YAW : YAW + 1])
@@ -93,7 +89,7 @@ def see_cue(now: AnyArray, gap: AnyArray, cue: Cue) -> AnyArray:
     steps = (turn(footing, gap[:, YAW : YAW + 1]) + gap[:, None, :3]).reshape(count, 12)
     way = xp.concatenate([gap[:, :10], steps - now[:, FOOTING], cue.goal[:, 2:3]], -1)
     haste = 10 / (cue.left + 3)
-    goal = [way, way * haste, cue.pace, cue.contacts, cue.style, cue.bound, haste, cue.left / 30]
+    goal = [way, way * haste, cue.pace, cue.contacts, cue.style, haste, cue.left / 30]
     walks = cue.walks
     return xp.concatenate([route * walks, xp.concatenate(goal, -1) * (1 - walks), cue.action], -1)
 
@@ -110,9 +106,3 @@ def see_box(now: AnyArray, box: AnyArray) -> AnyArray:
     xp, gap = namespace(now), change(now[:, :4], box[:, :4], now)
     seen = [gap[:, :3], xp.sin(gap[:, 3:]), xp.cos(gap[:, 3:]), box[:, 4:]]
     return xp.concatenate(seen, -1) * (box[:, 4:5] > 0)
-
-
-def style_code(state: AnyArray, axes: AnyArray) -> AnyArray:
-    """The upper body (B, 16) along `axes` (137, 16), whose last row is the offset."""
-    axes = like(axes, state)
-    return state[:, :POSE_WIDTH] @ axes[:-1] + axes[-1]

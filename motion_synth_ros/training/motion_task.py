@@ -10,17 +10,17 @@ from torch.nn import functional
 from motion_synth_ros.body.model import Body
 from motion_synth_ros.body.rotations import turn
 from motion_synth_ros.motion.frames import CONTACTS, POSE_WIDTH, YAW
-from motion_synth_ros.motion.motionnet import STYLES, MotionNet
+from motion_synth_ros.motion.motionnet import MotionNet
 from motion_synth_ros.motion.states import (
     FOOTING,
     STATE_WIDTH,
     STYLE_WIDTH,
-    UPPER,
     change,
     see_body,
     see_box,
     see_cue,
 )
+from motion_synth_ros.motion.styles import KEPT, STYLED
 from motion_synth_ros.training.episodes import Episodes, collect_episodes
 from motion_synth_ros.training.furniture import Model
 from motion_synth_ros.training.mocap import Clip
@@ -34,6 +34,7 @@ _RESTART = 0.14  # chance that a row starts afresh from real frames, in the end
 _ASTRAY = 0.12  # metres from the real ankle, at which a rollout is out of step and restarts
 _FADE = 10.0  # frames in which an inherited error is to fade; at once would be a jump
 _SLIDE, _CONTACT, _KL = 16.0, 0.3, 0.1  # weights in the loss
+_WAY = slice(12, 35)  # the features of a cue that say how far its goal is
 _FREE_NATS = 1.0  # that the latent code may carry in a frame at no cost; more makes limbs tremble
 
 
@@ -103,15 +104,16 @@ def _seen(made: Tensor, origin: Tensor) -> tuple[Tensor, Tensor]:
 
 
 def _find_styles(net: MotionNet, episodes: Episodes, rng: np.random.Generator) -> None:
-    """A style is an upper body along its main axes. Keep some restful ones for each action."""
-    ends = episodes.states[rng.choice(episodes.last, 20_000, p=episodes.weight), :POSE_WIDTH]
-    middle = ends.mean(0)
-    axes = np.linalg.svd((ends - middle) * UPPER, full_matrices=False)[2][:STYLE_WIDTH].T
-    net.style_axes.copy_(torch.tensor(np.vstack([axes, -middle @ axes])))
+    """Find the main axes of the upper body, and keep some restful poses for each action."""
+    styles, ends = net.styles, rng.choice(episodes.last, 20_000, p=episodes.weight)
+    poses = episodes.states[ends, :POSE_WIDTH]
+    axes = np.linalg.svd((poses - poses.mean(0)) * STYLED, full_matrices=False)[2]
+    styles.mean.copy_(torch.tensor(poses.mean(0)))
+    styles.axes.copy_(torch.tensor(axes[:STYLE_WIDTH].T))
     for action in np.unique(episodes.action[episodes.is_restful]):
         weight = episodes.weight * episodes.is_restful * (episodes.action == action)
-        poses = episodes.states[rng.choice(episodes.last, STYLES, p=weight / weight.sum())]
-        net.styles[action] = torch.tensor((poses[:, :POSE_WIDTH] - middle) @ axes)
+        poses = episodes.states[rng.choice(episodes.last, KEPT, p=weight / weight.sum())]
+        styles.codes[action] = torch.tensor(styles.encode(poses))
 
 
 def _standardise(net: MotionNet, rows: Rollouts) -> None:
@@ -125,5 +127,5 @@ def _standardise(net: MotionNet, rows: Rollouts) -> None:
     is_pose = torch.arange(body.shape[1], device=body.device) < STATE_WIDTH - 3
     net.body.fit(body, torch.where(is_pose, 0.02, 0.002))  # and then their changes
     net.cue.fit(cues, 0.002)
-    net.cue.spread.mul_(0.5)  # a goal is met to centimetres, of distances that reach a metre
+    net.cue.spread[_WAY].mul_(0.5)  # a goal is met to centimetres, of distances up to a metre
     net.outputs.fit(surprise, 0.001)

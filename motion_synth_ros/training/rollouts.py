@@ -5,6 +5,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from motion_synth_ros.arrays import Array
 from motion_synth_ros.motion.frames import CONTACTS
 from motion_synth_ros.motion.motion import FPS
 from motion_synth_ros.motion.motionnet import MotionNet
@@ -17,7 +18,6 @@ from motion_synth_ros.motion.states import (
     Cue,
     pace_of,
     states,
-    style_code,
 )
 from motion_synth_ros.motion.track import RUNNING
 from motion_synth_ros.motion.walknet import AHEAD
@@ -26,7 +26,10 @@ from motion_synth_ros.training.tasks import TRACK_NOISE, body_parts, drawer
 from motion_synth_ros.training.walks import Walks
 
 UNROLL = 4  # frames that the gradient passes through
-_WALKERS = 0.55  # share of the rows that follow a route; the others have a goal
+_WALKERS = 0.6  # share of the rows that follow a route; the others have a goal
+# Speeds in m/s, and how much more often than for WalkNet they are drawn. With few runs to learn
+# from, a network that makes one frame at a time glides.
+_SPEEDS = (0.0, 0.5, 1.0, 1.6, 2.0), (0.6, 0.8, 1.2, 2.0, 5.0)
 _SWAP = 0.3  # chance that an arm, the head or the spine is another clip's, at either end
 _FAR = 10**4  # frames left, for someone with no goal
 _BLOCK = 2**16  # frames whose feet are found at a time
@@ -46,8 +49,9 @@ class Rollouts:
         self._thing = tensor(np.zeros(shift, int), episodes.thing)
         self._things = tensor(episodes.occupancy), tensor(episodes.boxes)
         self._firsts, self._lasts = tensor(episodes.first + shift), tensor(episodes.last + shift)
-        self._actions, self._axes = tensor(episodes.action), net.style_axes
-        self._walk, self._window = (drawer(x.weight, net.rest.device) for x in (walks, episodes))
+        self._actions, self._styles = tensor(episodes.action), net.styles
+        weights = _by_speed(walks), episodes.weight
+        self._walk, self._window = (drawer(weight, net.rest.device) for weight in weights)
         self._parts = body_parts(STATE_WIDTH, net.rest.device)
         self._span, self._ahead = tensor(np.arange(-1, UNROLL + 1)), tensor(AHEAD)
         self._stepping, self._noise = tensor(STEPPING), tensor(np.float32(TRACK_NOISE))
@@ -56,11 +60,10 @@ class Rollouts:
         self._at, self._index, self.gait = (tensor(np.zeros(count, int)) for _ in range(3))
         self._is_over, self._is_fresh = (tensor(np.ones(count, bool)) for _ in range(2))
         self._recent, self._swaps = (net.rest.new_zeros(count, 2, STATE_WIDTH) for _ in range(2))
-        self._bound = net.rest.new_zeros(count, 1)
 
     def restart(self, chance: Tensor) -> None:
         """Give real frames to the rows that are over, and to the others with this `chance`."""
-        count, random = len(self._at), self._bound
+        count, random = len(self._at), self._recent[:, 0]
         fresh = self._is_over | (torch.rand_like(random[:, 0]) < chance)
         index = self._window(count)
         first, last = self._firsts[index], self._lasts[index]
@@ -75,7 +78,6 @@ class Rollouts:
             (self._at, torch.where(self._walks, self._walk(count), at)),
             (self._index, index),
             (self._swaps, swaps),
-            (self._bound, (torch.rand_like(random) < 0.5).float()),
         ):
             kept.copy_(torch.where(fresh.view(-1, *[1] * (new.ndim - 1)), new, kept))
         self._is_fresh.copy_(fresh)
@@ -103,13 +105,13 @@ class Rollouts:
         route = route + self._noise * (noise + torch.randn_like(noise[:, :, :1]))
         speed = (route[:, 0, 2, :2] - route[:, 0, 0, :2]).norm(dim=1) * FPS / (AHEAD[2] - AHEAD[0])
         action = torch.where(speed > RUNNING, RUN, WALK).where(walks, self._actions[self._index])
-        action, style = functional.one_hot(action, len(ACTIONS)), style_code(goal, self._axes)
+        action, style = functional.one_hot(action, len(ACTIONS)), self._styles.encode(goal)
         cues = []
         for k in range(UNROLL):
             left = torch.where(walks, _FAR, last - at - k)[:, None]
             steps = torch.minimum(at[:, None] + k + self._stepping, last[:, None])
             contacts = self._states[:, CONTACTS][steps].flatten(1)
-            wanted = goal, pace, left.float(), contacts, style, self._bound
+            wanted = goal, pace, left.float(), contacts, style
             cues.append(Cue(action.float(), route[:, k], *wanted))
         return cues
 
@@ -126,3 +128,8 @@ class Rollouts:
         self._is_over.copy_(
             astray | ended.where(~self._walks, ~self._usable[self._at * self._walks])
         )
+
+
+def _by_speed(walks: Walks) -> Array:
+    steps = np.roll(walks.track, -AHEAD[1], 0)[:, :2] - walks.track[:, :2]
+    return np.asarray(walks.weight * np.interp(np.hypot(*steps.T) * FPS / AHEAD[1], *_SPEEDS))
