@@ -11,12 +11,14 @@ import numpy as np
 from motion_synth_ros.body.model import Body
 from motion_synth_ros.body.prior import PosePrior
 from motion_synth_ros.goals.director import Director
+from motion_synth_ros.goals.goalnet import GoalNet
 from motion_synth_ros.goals.inference import steps_of
 from motion_synth_ros.goals.itinerary import Itinerary, Taken, nothing_taken
 from motion_synth_ros.goals.legs import Leg
 from motion_synth_ros.goals.outset import Outset, outset_of
 from motion_synth_ros.goals.performance import Performance
 from motion_synth_ros.goals.poser import Poser
+from motion_synth_ros.goals.proposals import Proposer
 from motion_synth_ros.goals.reading import Reading, read
 from motion_synth_ros.goals.request import STOP, Request
 from motion_synth_ros.goals.skipping import plan_legs
@@ -64,8 +66,9 @@ class Synthesizer:
         self.scene, self.body, self.planner = scene, body or Body.default(), Planner(scene)
         # One person's passes are too small to gain from a GPU, so "auto" keeps them on the CPU.
         where = pick_device("cpu" if device == "auto" else device)
-        (prior,) = weight_files(weights, "pose-prior")
+        prior, goalnet = weight_files(weights, "pose-prior", "goalnet")
         self._prior = PosePrior.load(pose_prior or prior).to(where)
+        self._proposer = Proposer(GoalNet.load(goalnet))
         self._engines = Engines(weights, where)
         self._director = lru_cache(_SHAPES)(self._make_director)
 
@@ -120,4 +123,4 @@ class Synthesizer:
 
     def _make_director(self, betas: bytes) -> Director:
         person = Person(self.body, np.frombuffer(betas), self.scene.ground)
-        return Director(Poser(self._prior, person, self.scene), self.planner)
+        return Director(Poser(self._prior, person, self.scene), self.planner, self._proposer)

@@ -61,7 +61,7 @@ class Itinerary:
             options = iter([given_option(poser, self.keypoints[index], recent[-1])])
         else:
             objects = objects_for(step, poser.scene, recent[-1], [leg.object for leg in done])
-            options = self.director.options(step, objects, recent)
+            options = self.director.seeded(self.seed, index).options(step, objects, recent)
         reason, is_solved, refusal = "", False, ""
 
         def is_free(option: Option, goal: Goal | None = None) -> bool:
