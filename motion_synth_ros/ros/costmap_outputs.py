@@ -20,8 +20,9 @@ from motion_synth_ros.sensing.links import body_frame
 from motion_synth_ros.sensing.shells import Outlook
 from motion_synth_ros.world.clock import time_of
 
-CLEARED = 15.0  # metres around the robot; resource/nav2.yaml marks less far than this
-_RAYS = 4096  # their ends lie under half a 5 cm cell apart, so every cell is crossed
+# Nav2 rounds each ray's end to a cell, so its lines miss cells beyond half their length. These
+# cross every 5 cm cell within 13 m, and resource/nav2.yaml marks within 10.
+_RAYS, _RAY_LENGTH = 4096, 40.0
 _PATH_STEP = 6  # frames between the poses of a path
 
 
@@ -55,7 +56,7 @@ class Obstacles:
             self._points.publish(write_cloud(moment.header, obstacle_points(moment.figures)))
         if self._clearing.get_subscription_count():
             ranges = np.full(_RAYS, np.inf)
-            self._clearing.publish(circle(moment.time, self._robot, ranges, CLEARED))
+            self._clearing.publish(circle(moment.time, self._robot, ranges, _RAY_LENGTH))
 
 
 class Forecasts:

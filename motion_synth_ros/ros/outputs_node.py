@@ -71,7 +71,7 @@ class OutputsNode(MotionNode):
         self.diagnose("outputs", self._finding)
 
     def destroy_node(self) -> None:
-        """Leave no people behind in MoveIt."""
+        """Leave no people behind in MoveIt. No timer runs any more, to add them again."""
         if self._objects:
             self._objects.close()
         super().destroy_node()
@@ -83,10 +83,12 @@ class OutputsNode(MotionNode):
         return Moment(self, self._follower.require([]), time)
 
     def _run(self, *outputs: Output) -> None:
-        now, moment = self.now(), None
+        try:
+            moment = self._moment_at(now := self.now())
+        except MotionSynthError:
+            return  # the follower's own diagnosis says why
         for output in outputs:
             try:
-                moment = moment or self._moment_at(now)
                 output.publish(moment)
                 self._held.pop(output, None)
             except Exception as error:
