@@ -75,9 +75,6 @@ def words(label: str) -> str:
     return plain or label.strip()
 
 
-plain_name = words
-
-
 def is_one_of(label: str, group: frozenset[str]) -> bool:
     """Say whether the last word of `label`, singular or plural, is in `group`."""
     noun = words(label).rpartition(" ")[2]
