@@ -1,5 +1,6 @@
 """Picks the command, and turns a refusal into one line and an exit status."""
 
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -40,6 +41,8 @@ _BROKEN_PIPE = 141  # and for a reader, such as head, that has left
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command. Returns 0, or 1 after a refusal; a misused flag exits with 2."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a label may have letters that the locale lacks
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         try:
             return _run(sys.argv[1:] if arguments is None else arguments)

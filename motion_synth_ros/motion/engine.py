@@ -58,6 +58,7 @@ class Engine:
     person: Person
     scene: Scene
     polish: bool = True  # False leaves the networks' frames raw and unchecked, for evaluation
+    first_chunk: int = _CHUNK  # frames walked before the first are let out; fewer come sooner
 
     def gaits(self, speed: float) -> list[int]:
         """The styles in which this engine can go at a speed."""
@@ -78,10 +79,12 @@ class Engine:
         if track is not None:
             follow = partial(self.mover.follow, gait=gait, rng=rng)
             walker = Walker(follow, self.person, draft.frames[-HISTORY:], track)
-            while walker.left > _CHUNK + _APPROACH:
-                draft.walk(walker, _CHUNK)
+            count = self.first_chunk
+            while walker.left > count + _APPROACH:
+                draft.walk(walker, count)
                 draft.finish(frozenset(), anchored=False)
                 yield draft.release()
+                count = _CHUNK
             draft.arrive(walker, arrive.anchors[0].frame)
         yield from draft.pass_through(arrive, rng)
         yield draft.release()
