@@ -38,10 +38,10 @@ class RunScenario(options.SceneFlags):
         if self.radius is not None:
             scenario = replace(scenario, robot_radius=self.radius)
         name = self.scene or scenario.scene
-        robot = Recording.load(self.robot) if self.robot else scenario.robot_route
+        robot = Recording.load(self.robot) if self.robot else None
         if not name:
             raise BadRequest("The scenario names no scene; give one with --scene.")
-        if robot is None:
+        if robot is None and scenario.robot_route is None:
             raise BadRequest("The scenario has no route for the robot; give a drive with --robot.")
         ids = [role.character.id for role in scenario.roles]
         saved = {each: self.motions / f"{each}.npz" for each in ids} if self.motions else {}

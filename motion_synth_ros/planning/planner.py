@@ -30,6 +30,8 @@ _NEARBY = (np.arange(0, 0.31, 0.03)[:, None, None] * _RING).reshape(-1, 2)  # ne
 class Planner:
     """Routes through one scene. Places are (x, y) or (x, y, z)."""
 
+    _last: tuple[object, Array | None] = None, None
+
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
 
@@ -88,7 +90,9 @@ class Planner:
         ends = np.array([place[:2] for place in places])
         if np.hypot(*(ends[1] - ends[0])) < SAME_PLACE:
             return self._path(ends[:1])
-        xy = self._search(ends, margin)
+        key, xy = self._last
+        if key != (ends.tobytes(), margin):  # a step often asks twice for its route
+            _, xy = self._last = (ends.tobytes(), margin), self._search(ends, margin)
         if xy is None:
             raise Unreachable(
                 f"No route from {_text(ends[0])} to {_text(ends[1])} is {2 * costs.STAND_BODY} m "

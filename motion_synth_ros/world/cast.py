@@ -150,7 +150,7 @@ class Cast:
         old, (after, cut) = person.pilot, person.timeline.cut(wanted)
         old.abandon()
         with suppress(MotionSynthError):
-            if list(old.plan.request.steps) != [STOP]:
+            if list(old.plan.request.steps) != [STOP] or type(old) is not Pilot:  # else it failed
                 self.take_over(person, self.stopper(person, after), max(cut, wanted))
                 return
         self._hold(person, cut, wanted)
@@ -178,7 +178,7 @@ class Cast:
             ]
 
     def _hold(self, person: Person, end: int, soonest: int) -> None:
-        """Keep the pose before the frame `end` for good. Followers learn that no more is to come."""
+        """Keep the pose before the frame `end`, and tell followers whether more is to come."""
         motion, outline = person.timeline.frames(end - 1, end), person.presence.at(end - 1)
         first = end if end < person.timeline.end else max(end - 1, soonest, self.now + LEAD)
         self.play(person, first, Piece(motion, outline[None]))

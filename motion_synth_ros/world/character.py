@@ -18,7 +18,7 @@ MOST_GOALS = 200
 
 @dataclass(frozen=True)
 class Trigger:
-    """When a person sets off: after `time`, and once the robot is `within` metres of `robot_near`."""
+    """When to set off: after `time`, and once the robot is `within` metres of `robot_near`."""
 
     time: float = 0.0  # seconds from the start of the scenario, or from being spawned
     robot_near: tuple[float, float] | None = None

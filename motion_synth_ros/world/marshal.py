@@ -5,6 +5,8 @@ decisions, and takes effect a fixed number of frames later, however long it took
 """
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -26,11 +28,11 @@ if TYPE_CHECKING:
     from motion_synth_ros.synthesizer import Synthesizer
 
 RETRY = FPS // 2  # frames between a waiting person's tries
-SET_OFF = FPS // 2  # frames from taking up a goal to its first frame, in which it is planned
-_STOCK = 3 * FPS // 2  # frames that are kept made ahead
+SET_OFF = FPS  # frames from taking up a goal to its first frame, in which it is planned
+_STOCK = 2 * FPS  # frames that are kept made ahead
 _NEXT_MOVE = FPS  # frames before a move ends at which the next is planned
 _REVIEW = 6  # frames between comparisons of everybody's reservations
-_PLANNING = 8  # frames between any two people's new goals, which spreads their cost
+_PLANNING = 12  # frames between any two people's new goals, which spreads their cost
 _FIRST_APPEAL, _APPEALS = FPS, 2 * FPS  # frames of waiting before the first, and between them
 _AFTER_FAILURE = 2 * FPS  # frames before the next goal
 _TURN_OF_THE_WHEEL = 8  # frames between changes of a twist that are followed
@@ -55,19 +57,28 @@ class Marshal:
         has_news = cast.robot.catch_up(cast.now, synthesizer.scene)
         for person in people:
             if person.pilot.synthesizer is not synthesizer:
-                changes.adapt(cast, person, synthesizer)
+                with self._guarding(person):
+                    changes.adapt(cast, person, synthesizer)
         for person in people:
-            if has_news:
-                reactions.mind_robot(cast, person)
-            self._steer(person)
+            with self._guarding(person):
+                if has_news:
+                    reactions.mind_robot(cast, person)
+                self._steer(person)
         if cast.now >= self._next_review:
             self._next_review = cast.now + _REVIEW
             reactions.mind_each_other(cast)
         for person in people:
-            try:
+            with self._guarding(person):
                 self._keep_going(person)
-            except Exception as error:
-                cast.halt(person, error, cast.now + DELAY)
+
+    @contextmanager
+    def _guarding(self, person: Person) -> Iterator[None]:
+        """Whatever goes wrong for one person ends their goal, and nobody else's."""
+        try:
+            yield
+        except Exception as error:
+            self.twists.pop(person.id, None)
+            self.cast.halt(person, error, self.cast.now + DELAY)
 
     def _keep_going(self, person: Person) -> None:
         cast, now = self.cast, self.cast.now
@@ -83,7 +94,7 @@ class Marshal:
         elif self._defers(person):
             return
         elif not pilot.is_done:
-            self._go_on(person, max(end, now + DELAY))
+            self._go_on(person, max(end, now + RETRY))
         elif person.routine and now >= self._next_goal:
             self._next(person, person.routine, max(end, now + SET_OFF))
 
@@ -152,13 +163,7 @@ class Marshal:
         if person.errand:
             person.errand.give_way(max(cut, wanted))
         person.errand = person.routine = None
-        try:
-            helm = cast.stopper(person, after, Helm)
-            assert isinstance(helm, Helm)
-            helm.twist, helm.renewed = twist if is_live else None, cast.now
-            cast.take_over(person, helm, max(cut, wanted))
-        except Exception as error:
-            self.twists.pop(person.id, None)
-            if isinstance(pilot, Helm):
-                pilot.twist = None
-            cast.halt(person, error, wanted)
+        helm = cast.stopper(person, after, Helm)
+        assert isinstance(helm, Helm)
+        helm.twist, helm.renewed = twist if is_live else None, cast.now
+        cast.take_over(person, helm, max(cut, wanted))

@@ -14,15 +14,14 @@ import numpy as np
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.body.skeleton import Joint
 from motion_synth_ros.errors import BadRequest, MotionSynthError, NoScene
-from motion_synth_ros.goals.request import Request
 from motion_synth_ros.motion.motion import FPS, Motion
+from motion_synth_ros.world.audition import placed
 from motion_synth_ros.world.cast import LEAD, Cast
 from motion_synth_ros.world.clock import FrameClock
 from motion_synth_ros.world.errand import Cancelled, Errand, Order
 from motion_synth_ros.world.marshal import RETRY
 from motion_synth_ros.world.person import Person
 from motion_synth_ros.world.pilot import Piece, Pilot
-from motion_synth_ros.world.places import vacant_start
 from motion_synth_ros.world.timeline import Revision, Timeline
 from motion_synth_ros.world.worker import Job
 
@@ -160,15 +159,8 @@ class Orders:
             if request.start is None and request.after is None and not request.begin:
                 after, cut = yield from self._cut(person, wanted)
                 request = replace(request, after=after)
-        request = self._placed(order.human_id, request, self.cast, wanted)
+        request = placed(self.cast, synthesizer, order.human_id, request, wanted)
         return self.cast.pilot(synthesizer, order.human_id, request, self._yields(order)), cut
-
-    def _placed(self, human_id: str, request: Request, cast: Cast, frame: int) -> Request:
-        """A request that starts at a free place, if it does not say where."""
-        if request.start is not None or request.after is not None:
-            return request
-        others = cast.traffic(human_id, True).at(np.arange(frame, frame + 2 * FPS, 6))
-        return replace(request, start=vacant_start(self.equipped().planner, others.reshape(-1, 5)))
 
     def _cut(self, person: Person, wanted: int) -> Job[tuple[Motion, int]]:
         """Find where new frames can first take over from `wanted` on, making old ones as needed."""

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from operator import is_not
 from typing import TYPE_CHECKING
@@ -11,7 +12,7 @@ import numpy as np
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.errors import MotionSynthError
 from motion_synth_ros.goals.goal import Goal
-from motion_synth_ros.goals.legs import pace_of
+from motion_synth_ros.goals.legs import Leg, pace_of
 from motion_synth_ros.goals.outset import Outset, outset_after
 from motion_synth_ros.goals.performance import DRAWS, PLACES, WIDER, Stretch, failure
 from motion_synth_ros.goals.poser import Poser
@@ -212,15 +213,17 @@ class Pilot:
         self.agenda.reopen(task)
         if self._failures >= DRAWS * PLACES:
             raise failure(task.leg.step, self._reason)
-        stand = task.leg.option.stand
-        if self._failures % DRAWS or draft.move.is_halt or stand is None:
+        if self._failures % DRAWS or draft.move.is_halt:
             return
-        self._failed.append(stand.point)
-        try:
+        self._failed.append(_place(task.leg))
+        with suppress(MotionSynthError):
             for leg in self.agenda.alternatives(task, recent):
-                there = leg.option.stand
-                if not there or min(math.dist(there.point, x) for x in self._failed) > _OTHER_PLACE:
+                if np.linalg.norm(_place(leg) - self._failed, axis=1).min() > _OTHER_PLACE:
                     self.agenda.move_to(task, leg, recent)
                     return
-        except MotionSynthError:
-            raise failure(task.leg.step, self._reason) from None
+        if draft.move.stretch and draft.move.stretch.track is None:  # no way there could differ
+            raise failure(task.leg.step, self._reason)
+
+
+def _place(leg: Leg) -> Array:
+    return leg.goal.passage.anchors[-1].frame[:3]

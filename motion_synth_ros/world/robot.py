@@ -75,7 +75,7 @@ class Robot:
         known, count = self._known, len(self._known)
         while self._inbox and self._inbox[0][0] < tick + 1 and not (known and known[-1][0] >= tick):
             known.append(self._inbox.popleft())
-        is_lost = len(known) > 1 and tick - known[-1][0] > _LOST
+        is_lost = len(known) > 1 and self.is_lost(tick)
         if len(known) == count and not is_lost:
             return False
         if is_lost or (len(known) > 1 and _speed(known[-2], known[-1]) > _FASTEST):
@@ -84,6 +84,10 @@ class Robot:
             del known[0]
         self.presence = self._guess(tick, scene)
         return True
+
+    def is_lost(self, tick: int) -> bool:
+        """Whether its last pose is too old at a tick to say how it moves."""
+        return not self._known or tick - self._known[-1][0] > _LOST
 
     def place(self, tick: int) -> Array | None:
         """Where (2,) it is at the tick last caught up with; None before its first pose."""

@@ -60,6 +60,9 @@ class _Person(_Entry):
     when: _When = _When()
 
     def role(self) -> Role:
+        for goal in self.goals:
+            if goal.count("(") > goal.count(")"):
+                raise BadRequest(f"The goal {goal!r:.60} is cut at a comma; put it in quotes.")
         betas = (
             self.betas + [0.0] * (BETAS - len(self.betas)) if isinstance(self.betas, list) else None
         )

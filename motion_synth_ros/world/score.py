@@ -53,6 +53,7 @@ class Report:
 
     scenario: str
     seed: int
+    finished: bool  # False while a scenario has time left
     seconds: float
     robot_seconds: float  # of those, for which the robot's place was known
     collisions: list[Collision]
@@ -77,6 +78,8 @@ class Report:
         most = limits.personal_space_seconds
         if most is not None and self.personal_space_seconds > most:
             found.append(f"In personal space: {self.personal_space_seconds:.2f} s, over {most:g}.")
+        if not self.finished:
+            found.append(f"The scenario has run for only {self.seconds:.1f} s.")
         return found
 
     @property
@@ -114,7 +117,7 @@ class Score:
         self.frames, place = cast.now + 1 - self.since, cast.robot.place(cast.now)
         if place is None:
             return
-        self._seen += 1
+        self._seen += not cast.robot.is_lost(cast.now)
         people, space = list(cast.people.values()), self.thresholds.personal_space
         outlines = np.reshape([person.presence.at(cast.now) for person in people], (-1, 5))
         is_intruding = False
@@ -134,7 +137,7 @@ class Score:
                 self._touching.discard(person.id)
         self._intruding += is_intruding
 
-    def report(self, cast: Cast, scenario: str, seed: int, thresholds: Thresholds | None) -> Report:
+    def report(self, cast: Cast, scenario: str, seed: int, finished: bool) -> Report:
         """The figures so far."""
         people = {
             name: {
@@ -146,6 +149,7 @@ class Score:
         return Report(
             scenario,
             seed,
+            finished,
             _seconds(self.frames),
             _seconds(self._seen),
             list(self._collisions),
@@ -156,7 +160,7 @@ class Score:
                 f"{_seconds(at - self.since):.1f} s, {name}: {why}"
                 for at, name, why in cast.problems
             ],
-            thresholds or self.thresholds,
+            self.thresholds,
         )
 
     def _collision(self, cast: Cast, person: Person, place: Array) -> Collision:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from motion_synth_ros.errors import BadRequest
@@ -41,12 +42,13 @@ class Simulation:
     def play(
         self, scenario: Scenario, robot: Recording | None = None, seed: int | None = None
     ) -> Report:
-        """Run a scenario against a drive, for as long as it says or else the drive lasts."""
+        """Run a scenario for its seconds, and on to the end of a `robot`'s drive that is longer."""
+        seconds = max(scenario.seconds or 0, robot.seconds if robot else 0)
         robot = robot or scenario.robot_route
-        seconds = scenario.seconds or (robot.seconds if robot else 0)
+        seconds = seconds or (robot.seconds if robot else 0)
         if not 0 < seconds <= LONGEST:
             raise BadRequest("Nothing says how long to run; give a robot's drive, or seconds.")
-        self.load(scenario, seed)
+        self.load(replace(scenario, seconds=seconds), seed)
         if robot:
             self.drive(robot, seconds)
         self.run(seconds)

@@ -38,7 +38,7 @@ def limited(vx: float, vy: float, yaw_rate: float) -> Array:
 
 
 class Helm(Pilot):
-    """Follows `twist` for a few seconds and then stops. Its plan is a stop, for when there is none."""
+    """Follows `twist` for a few seconds, and then stops. Without one, its plan is just to stop."""
 
     lanes = 0  # the one who steers chooses the side
     twist: Array | None = None

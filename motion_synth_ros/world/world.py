@@ -5,18 +5,12 @@ Everything runs on one thread, in a `Worker` or by `finish`, but for `see_robot`
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from motion_synth_ros.errors import BadRequest, BadStart, MotionSynthError
-from motion_synth_ros.goals.hands import held_after
-from motion_synth_ros.goals.reading import objects_for, read
-from motion_synth_ros.goals.request import STOP
+from motion_synth_ros.errors import BadRequest
+from motion_synth_ros.goals.reading import Reading
 from motion_synth_ros.motion.motion import FPS
-from motion_synth_ros.planning.outlines import gaps
-from motion_synth_ros.threads import one_thread
+from motion_synth_ros.world.audition import Newcomer, audition
 from motion_synth_ros.world.cast import LEAD, Cast
 from motion_synth_ros.world.character import Character, Routine
 from motion_synth_ros.world.clock import FrameClock, frame_at
@@ -24,7 +18,6 @@ from motion_synth_ros.world.errand import Cancelled
 from motion_synth_ros.world.marshal import Marshal
 from motion_synth_ros.world.orders import Orders
 from motion_synth_ros.world.person import Status
-from motion_synth_ros.world.pilot import Piece, Pilot
 from motion_synth_ros.world.score import Report, Score, Thresholds
 from motion_synth_ros.world.steering import limited
 from motion_synth_ros.world.timeline import Revision, Timeline
@@ -35,7 +28,6 @@ if TYPE_CHECKING:
 
 _LEAP = 600 * FPS  # frames behind the clock from which it has leapt, and is not caught up with
 _OTHER_CLOCK = 60 * FPS  # frames between a pose's stamp and now, from which it is of another clock
-_TO_STOP = np.arange(0, 3 * FPS // 2, 3)  # frames in which others cannot avoid a newcomer
 
 
 class World(Orders):
@@ -96,14 +88,15 @@ class World(Orders):
         self.cast.require(human_id)
         self._marshal.twists[human_id] = self.clock.now(), limited(vx, vy, yaw_rate)
 
-    def spawn(self, character: Character) -> Job[None]:
-        """Add a person, who then does their goals."""
+    def spawn(self, character: Character) -> Job[list[Reading]]:
+        """Add a person, who then does their goals. Returns what each was understood to be."""
         yield
         if character.id in self.people:
             raise BadRequest(f"There is a '{character.id}' already; remove them, or use a new id.")
         self._check_room(character.id)
-        pilot, piece = self._audition(character, self.seed, self.cast, self._soonest())
-        self._admit(character, pilot, piece, self._soonest())
+        newcomer = audition(self.cast, self.equipped(), character, self.seed, self._soonest())
+        self._admit(newcomer, self._soonest())
+        return newcomer.readings
 
     def remove(self, human_id: str) -> None:
         """Take a person out of the world."""
@@ -116,25 +109,19 @@ class World(Orders):
         return [person.status(now) for person in self.people.values()]
 
     def load(
-        self,
-        scenario: "Scenario",
-        await_robot: bool = False,
-        seed: int | None = None,
-        start: float = 0,
+        self, scenario: "Scenario", await_robot: bool = False, seed: int | None = None
     ) -> Job[None]:
         """Put a scenario's people in place of everybody. If one cannot be placed, nothing changes.
 
-        Its time starts now, or at the frame `start` of the followed clock if that is later, or with
-        `await_robot` at the first pose from then on.
+        Its time starts at once or, with `await_robot`, at the stamp of the robot's next pose.
         """
         seed = scenario.seed if seed is None else seed
         if seed < 0:
             raise BadRequest(f"The seed is {seed}; give a whole number, 0 or more.")
-        trial, placed = Cast(lambda *_: None), []
+        trial, newcomers = Cast(lambda *_: None), []
         for character in scenario.cast(seed):
-            pilot, piece = self._audition(character, seed, trial, 0)
-            trial.enter(character.id, pilot, 0, piece)
-            placed.append((character, pilot, piece))
+            newcomers.append(newcomer := audition(trial, self.equipped(), character, seed, 0))
+            trial.enter(character.id, newcomer.pilot, 0, newcomer.opening)
             yield
         if scenario.robot_radius is not None:
             self.robot.radius = scenario.robot_radius
@@ -142,19 +129,16 @@ class World(Orders):
         for human_id in list(self.people):
             (self._dismiss if human_id in trial.people else self.remove)(human_id)
         self.scenario, self.seed, self._awaits_robot = scenario, seed, await_robot
-        for character, pilot, piece in placed:
-            pilot = self.cast.pilot_of(
-                pilot.synthesizer, character.id, pilot.plan, character.yields
-            )
-            self._admit(character, pilot, piece, first)
-        self._start(max(first, math.ceil(start) + self.clock.lag if start else 0))
+        for newcomer in newcomers:
+            self._admit(newcomer, first)
+        self._start(first)
         self._is_waiting = await_robot
 
-    def reset(self, seed: int | None = None, start: float = 0) -> Job[None]:
-        """Start the scenario again, by default with the last seed; without one, remove everybody."""
+    def reset(self, seed: int | None = None) -> Job[None]:
+        """Start the scenario again, by default with the last seed. With none, remove everybody."""
         seed = self.seed if seed is None else seed
         if self.scenario:
-            yield from self.load(self.scenario, self._awaits_robot, seed, start)
+            yield from self.load(self.scenario, self._awaits_robot, seed)
             return
         for human_id in list(self.people):
             self.remove(human_id)
@@ -179,12 +163,12 @@ class World(Orders):
     def finished(self) -> bool:
         """Whether the scenario's time is up, so that the score is final."""
         seconds = self.scenario.seconds if self.scenario else None
-        return seconds is not None and self._score.frames >= seconds * FPS
+        return seconds is not None and self._score.frames >= round(seconds * FPS)
 
-    def report(self, thresholds: Thresholds | None = None) -> Report:
-        """The robot's score since the last reset, by the scenario's thresholds or these."""
-        name = self.scenario.name if self.scenario else ""
-        return self._score.report(self.cast, name, self.seed, thresholds)
+    def report(self) -> Report:
+        """The robot's score since the last reset."""
+        name, seconds = (self.scenario.name, self.scenario.seconds) if self.scenario else ("", None)
+        return self._score.report(self.cast, name, self.seed, self.finished or seconds is None)
 
     def _start(self, frame: int) -> None:
         """Make a frame the next tick, and the zero of the scenario's time."""
@@ -196,39 +180,14 @@ class World(Orders):
             if person.routine:
                 person.routine.since = frame
 
-    @one_thread()
-    def _audition(
-        self, character: Character, seed: int, cast: Cast, frame: int
-    ) -> tuple[Pilot, Piece]:
-        """Find a newcomer's first pose, and refuse goals that could never be done in the scene."""
-        synthesizer, seed = self.equipped(), Routine(character, seed, 0).seed
-        request = replace(character.request("wait", seed), text="", steps=[STOP])
-        request = replace(request, start=character.start, begin=character.begin)
-        try:
-            request = self._placed(character.id, request, cast, frame)
-            pilot = cast.pilot(synthesizer, character.id, request, character.yields)
-            pose, holding = pilot.plan.outset.recent[-1], pilot.plan.outset.holding
-            for goal in character.goals:
-                steps = read(character.request(goal, seed), synthesizer.scene, pose, holding).steps
-                for step in steps:
-                    objects_for(step, synthesizer.scene, pose, [None] * len(steps))
-                holding = held_after(steps, holding)
-        except MotionSynthError as error:
-            raise type(error)(f"'{character.id}': {error}") from None
-        opening = pilot.plan.opening()
-        assert opening is not None
-        outlines, traffic = pilot.silhouette.of_motion(opening), cast.traffic(character.id, True)
-        is_hit = (gaps(outlines[-1], traffic.at(frame + _TO_STOP)) < 0).any(0)
-        for name in np.array(list(traffic.presences))[is_hit]:
-            raise BadStart(f"'{character.id}' would start where {name} is; choose another start.")
-        return pilot, Piece(opening, outlines)
-
-    def _admit(self, character: Character, pilot: Pilot, piece: Piece, first: int) -> None:
-        pilot.skip(first + len(piece.motion))
-        person = self.cast.enter(character.id, pilot, first, piece)
+    def _admit(self, newcomer: Newcomer, first: int) -> None:
+        character, tried, opening, _ = newcomer
+        pilot = self.cast.pilot_of(tried.synthesizer, character.id, tried.plan, character.yields)
+        pilot.skip(first + len(opening.motion))
+        person = self.cast.enter(character.id, pilot, first, opening)
         person.yields, person.speed = character.yields, character.speed
         person.routine = Routine(character, self.seed, first)
-        self.cast.play(person, first, piece)
+        self.cast.play(person, first, opening)
 
     def _dismiss(self, human_id: str) -> None:
         errand = self.cast.require(human_id).errand
