@@ -142,6 +142,8 @@ def _named(order: Order, following: Order | None) -> str:
         and following is not None
     )
     later = following.words if following and is_shared else order.ahead_of
+    if not later:
+        return order.words
     with suppress(UnknownVerb):
         draft = read_clause(later, "")[-1]
         if draft.phrase.name and not draft.phrase.is_pronoun:

@@ -61,10 +61,12 @@ def watch(story: Story, draft: Draft) -> None:
     place, before = place_for(story, draft), story.last("sit")
     is_screen = nouns.is_a(name_at(place), "tv", "monitor") and story.setting.labels is not None
     if is_screen and story.has(name_at(place)) and story.posture == "stand":
-        sit = draft.helper("sit", target=f"seat facing the {place['target']}")
+        others = "".join(f" other than the {name}" for name in story.shunning("sit"))
+        seats = [f"{kind} facing the {place['target']}{others}" for kind in ("sofa", "seat")]
+        sits = (draft.helper("sit", target=seat) for seat in seats if story.has(seat))
         if story.may_sit and before is not None and not story.steps[before].relation:
-            story.add(sit, story.place_of(before))
-        elif story.may_sit and story.setting.finds(sit):
+            story.add(draft.helper("sit"), story.place_of(before))
+        elif story.may_sit and (sit := next(filter(story.setting.finds, sits), None)):
             story.add(sit)
         else:
             story.add(draft.helper("go"), place)
@@ -96,7 +98,7 @@ def sit_up(story: Story, draft: Draft) -> None:
 
 def _any_seat(story: Story, action: str, phrase: Phrase) -> Place:
     """For "sit down": the seat that one has come to, or else any that is not ruled out."""
-    shunned = [name for verb, name in story.shunned if verb == action and name]
+    shunned = story.shunning(action)
     here = story.here() if story.steps else {}
     name = name_at(here)
     is_fit = nouns.restful(name, action == "lie") or name == "berth"

@@ -53,6 +53,10 @@ class Story:
         """Whether a deed may seat the person unasked."""
         return ("sit", "") not in self.shunned and self.has("seat")
 
+    def shunning(self, deed: str) -> list[str]:
+        """The names that a deed must keep off."""
+        return [name for each, name in self.shunned if each == deed and name]
+
     def has(self, phrase: Phrase | str) -> bool:
         """Whether the scene holds what a phrase names."""
         phrase = read_phrase(phrase) if isinstance(phrase, str) else phrase

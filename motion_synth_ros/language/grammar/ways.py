@@ -21,8 +21,9 @@ _VIA = (
     "past|through|thru|between|in between|by|along|alongside|a?round|behind|across|away from|from"
 )
 _SIDE = r"(?:(?:to|towards?|on) )?(?:the |your |you )?(?:far )?(left|right)(?: hand)?(?: side)?"
+_GOING_ON = "until|after|before|turn|straight|forward"
 _DIRECTIONS = {
-    "side": rf"{_SIDE}(?= (?:{RELATION}|a?round|{_VIA}|until|after|before|turn|straight|forward)\b|$)",
+    "side": rf"{_SIDE}(?= (?:{RELATION}|a?round|{_VIA}|{_GOING_ON})\b|$)",
     "across": r"(?:(?:across|through|to the (?:(?:other|far|opposite) side|(?:\w+ )?end) of) )?"
     r"(?:the )?room(?: across from you)?|across the (?:\w*room|kitchen)(?!\S)"
     r"|to the (?:other|opposite) side(?! of)|across(?= to|$)",

@@ -16,7 +16,7 @@ from motion_synth_ros.scene.scene import Scene
 Objects = list[SceneObject]
 NEAR, TOUCHING, IN_SIGHT = 2.0, 0.3, 7.0  # metres between two things that are so
 AS_GOOD = 0.3  # metres by which an object may fit worse than the best, and still be meant
-_ROOM = 3.5  # metres from the furniture that tells a room, to which the room reaches
+_ROOM = 5.0  # metres from the furniture that tells a room, to which the room reaches
 _OWN_ROOM = 0.75  # metres that another room's furniture must be nearer, to claim an object
 _WALL = 4.0  # metres that a wall in the way counts for
 _ASIDE = 0.35  # the sine of the angle from which something lies to one side
