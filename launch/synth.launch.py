@@ -1,4 +1,4 @@
-"""Starts the synthesizer, the player and the occupancy node. `--show-args` lists the arguments."""
+"""Starts the nodes. `--show-args` lists the arguments."""
 
 from launch import LaunchDescription
 from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown

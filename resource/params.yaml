@@ -1,4 +1,4 @@
-# An example for params_file:=. `/**` gives the values to all three nodes, which must agree.
+# An example for params_file:=. `/**` gives the values to all the nodes, which must agree.
 /**:
   ros__parameters:
     frame_id: map

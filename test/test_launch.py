@@ -8,11 +8,13 @@ import subprocess
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 pytest.importorskip("rclpy")
 
 import live
+import rclpy
 from PIL import Image
 
 from motion_synth_ros import Motion, msg
@@ -21,6 +23,9 @@ from motion_synth_ros.evaluation.bench import ros_bench
 from motion_synth_ros.networks import ASSETS
 from motion_synth_ros.ros.client import Refused
 from motion_synth_ros.ros.demo import keep_to_this_machine
+from motion_synth_ros.ros.launching import programs
+from motion_synth_ros.ros.settings import Settings
+from motion_synth_ros.ros.stage import named_scene
 
 RUN = str(Path(__file__).parents[1] / "run")
 ROS2_LAUNCH = pytest.param(
@@ -55,6 +60,8 @@ def test_messages_and_the_two_followers_do_not_load_torch():
         ("scene:=nowhere.ply", "no file"),
         ("weights:=nowhere", "no file or folder"),
         ("leap_weights:=nowhere", "no file or folder"),
+        ("scenario:=nowhere.yaml", "no file"),
+        ("boxes:=" + __file__, "give scene"),
         ("demo", "name:=value"),
         ("method:=guess", "exact, leap"),
         ("namespace:=a b", "namespace"),
@@ -64,6 +71,22 @@ def test_messages_and_the_two_followers_do_not_load_torch():
 def test_a_bad_argument_ends_the_launch_with_its_cause(word, cause):
     done = run("ros", word)
     assert done.returncode == 1 and cause in done.stderr and "Traceback" not in done.stderr
+
+
+def test_a_scenes_flags_reach_its_reader_as_text(tmp_path):
+    floor = np.mgrid[0:3:0.05, 0:3:0.05, 0:1].reshape(3, -1).T
+    crate = np.mgrid[0.5:1:0.05, 2:2.5:0.05, 0.05:0.6:0.05].reshape(3, -1).T
+    cloud, ids = tmp_path / "scan: 1 #2.xyz", tmp_path / "ids.npy"
+    np.savetxt(cloud, np.r_[floor, crate][:, [0, 2, 1]] * [1000, 1000, -1000])
+    np.save(ids, np.repeat([2, 29], [len(floor), len(crate)]))
+    given = {"scene": cloud, "point_labels": ids, "labels": "nyu40", "up": "y", "unit": 0.001}
+    arguments = programs({name: str(value) for name, value in given.items()})[0].ros_arguments
+    with live.client() as ros:
+        node = rclpy.create_node("n", context=ros.node.context, cli_args=["--ros-args", *arguments])
+        settings = Settings(**{name: node.declare_parameter(name, "").value for name in given})
+        node.destroy_node()
+    found = {obj.label: obj.centre for obj in named_scene(settings).objects}
+    assert found["box"] == pytest.approx([0.725, 2.225, 0.3], abs=0.06)
 
 
 @pytest.mark.parametrize("command", [[RUN, "ros"], ROS2_LAUNCH], ids=["run", "ros2"])

@@ -2,17 +2,18 @@
 
 import subprocess
 import sys
-from importlib.util import find_spec
+from pathlib import Path as FilePath
 
 import numpy as np
 import pytest
+import yaml
 
 pytest.importorskip("rclpy")
 
 import live
 from action_msgs.msg import GoalStatus
-from geometry_msgs.msg import Point32, Transform, TransformStamped
-from live import joints_of, revision_of
+from geometry_msgs.msg import Point32, PointStamped, PoseWithCovarianceStamped
+from live import joints_of, revision_of, stamp_of, state_at
 from nav_msgs.msg import Path
 from rclpy.action import ActionClient
 from sensor_msgs.msg import PointCloud2
@@ -29,8 +30,9 @@ from motion_synth_ros.ros.client import Refused
 from motion_synth_ros.ros.node import LATCHED
 from motion_synth_ros.scene.demo import START, demo_scene
 from motion_synth_ros.scene.readers.pointcloud2 import read_cloud
-from motion_synth_ros.world.clock import frame_at, time_of
+from motion_synth_ros.world.clock import time_of
 
+ROOT = FilePath(__file__).parents[1]
 FASTEST_JOINT = 0.16  # metres a frame: a walker's swinging foot, at under 5 m/s
 
 
@@ -64,18 +66,6 @@ def perform(ros):
 
     yield send
     action.destroy()
-
-
-def state_at(ros, frame, human_id="human"):
-    """Move the clock on to a frame, and return what the player then says of a person."""
-    with ros.listening(msg.HumanStates, "humans") as heard:
-        ros.frame = frame - 1
-        ros.run_clock(lambda: heard and stamp_of(heard[-1]) >= frame)
-    return stamp_of(heard[-1]), next(s for s in heard[-1].humans if s.human_id == human_id)
-
-
-def stamp_of(message):
-    return round(frame_at(convert.nanoseconds(message.header.stamp)))
 
 
 def largest_step(*joints):
@@ -216,6 +206,7 @@ def test_perform_reports_progress_and_ends_when_it_has_played(ros, perform):
     assert played.motion.seconds == pytest.approx(feedback[-1].made)
     assert ros.frame >= played.first + len(played.motion) - 1
     assert "walk" in [each.action for each in feedback]
+    assert "sofa" in feedback[0].understood == result.result().result.understood
 
 
 def test_a_cancel_stops_the_person_short(ros, perform):
@@ -250,6 +241,60 @@ def test_a_sentence_on_the_goal_topic_takes_over_with_no_jump(ros, perform):
     old = revision_of(answer.result.trajectory)
     assert old.first + len(old.motion) == new.first >= ros.frame + 0.1 * FPS
     assert largest_step(old.motion.joints, new.motion.joints) < FASTEST_JOINT
+
+
+def test_steps_come_as_json_and_what_cannot_be_done_is_skipped_only_on_request(ros):
+    ask = {"start": ros.place(*START)}
+    steps = '[{"action": "sit", "target": "armchair"}, {"action": "go", "target": "piano"}]'
+
+    def plan(**fields):
+        request = srv.GenerateKeypoints.Request(**ask, **fields)
+        return ros.call(srv.GenerateKeypoints, "generate_keypoints", request)
+
+    with pytest.raises(Refused, match="piano"):
+        plan(steps_json=steps)
+    answer = plan(steps_json=steps, skip_unknown=True)
+    assert [(step.action, step.object) for step in answer.steps] == [("sit", "armchair")]
+    assert len(answer.skipped) == 1 and "piano" in answer.skipped[0]
+    assert "sit on the armchair" in answer.understood and "piano" in answer.understood
+    answer = ros.synthesize("juggle, then wave", skip_unknown=True, plan_only=True, **ask)
+    assert "wave" in answer.understood and "juggle" in answer.skipped[0]
+
+
+def test_rvizs_tools_place_the_person_send_them_and_have_them_sit_and_reach(ros):
+    config = yaml.safe_load((ROOT / "resource/synth.rviz").read_text())
+    tools = config["Visualization Manager"]["Tools"]
+    topics = {tool["Class"].split("/")[1]: tool.get("Topic", {}).get("Value") for tool in tools}
+
+    def use(tool, message):
+        """Returns what was understood, and the motion."""
+        with ros.listening(msg.HumanTrajectory, "humans/body_human/trajectory") as heard:
+            before, publisher = ros.status, ros.publisher(type(message), topics[tool])
+            publisher.publish(message)
+            ros.wait(lambda: ros.status is not before)
+            assert ros.status.goal_code == Code.OK, ros.status.goal_message
+            ros.wait(lambda: heard and heard[-1].complete)
+        return ros.status.goal_understood, revision_of(heard[-1]).motion
+
+    def assert_stands(motion, x, y, yaw):
+        left, right = motion.joints[-1, [Joint.LEFT_HIP, Joint.RIGHT_HIP], :2]
+        assert motion.joints[-1, Joint.PELVIS, :2] == pytest.approx([x, y], abs=0.1)
+        assert (left - right) @ [-np.sin(yaw), np.cos(yaw)] > 0.9 * np.linalg.norm(left - right)
+
+    estimate = PoseWithCovarianceStamped(header=convert.header(0, "map"))
+    estimate.pose.pose = convert.standing((3.9, 4, 0), 3.0)
+    assert_stands(use("SetInitialPose", estimate)[1], 3.9, 4, 3.0)
+    assert_stands(use("SetGoal", ros.place(3.9, 5, -1.0))[1], 3.9, 5, -1.0)
+    understood, motion = use("PublishPoint", PointStamped(point=convert.point((2.9, 6.4, 0.45))))
+    assert "sit on the sofa" in understood and motion.actions[-1] == "sit"
+    assert motion.joints[-1, Joint.PELVIS, 0] == pytest.approx(2.9, abs=0.25)
+    understood, motion = use("PublishPoint", PointStamped(point=convert.point((3.9, 0.5, 0.9))))
+    assert "counter" in understood and "reach" in motion.actions
+
+
+def test_the_diagnostics_of_every_node_tell_of_a_paused_clock(ros):
+    for node in ("synthesizer", "player", "occupancy"):
+        assert ros.diagnosis(f"{node}: clock", "paused") == 0
 
 
 def test_people_carry_on_when_time_jumps_back(ros, walk):
@@ -294,6 +339,7 @@ def test_a_node_that_starts_late_learns_of_people_who_stand_still(ros):
         ({"start": (2.3, 6.5)}, Code.BAD_START, "start"),
         ({"start": (float("nan"), 0)}, Code.BAD_REQUEST, "NaN"),
         ({"human_id": "a/b"}, Code.BAD_REQUEST, "letters"),
+        ({"text": "", "steps_json": "[{"}, Code.BAD_REQUEST, "JSON"),
         ({"engine": "warp"}, Code.BAD_REQUEST, "warp"),
         ({"betas": [1.0]}, Code.BAD_REQUEST, "betas"),
         ({"text": "", "keypoints": [msg.Keypoints(joints=["tail"])]}, Code.BAD_KEYPOINTS, "tail"),
@@ -326,18 +372,10 @@ def test_a_bad_query_is_refused(ros, walk, fields, code):
     assert refusal.value.code == code
 
 
-@pytest.mark.skipif(not find_spec("tf2_ros"), reason="needs tf2_ros, which the ROS wheels lack")
+@live.needs_tf
 def test_other_frames_are_looked_up_through_tf(ros):
-    base = convert.standing((START[0], START[1] - 1, 0), np.pi / 2)
-    link = Transform(
-        translation=convert.vector(convert.xyz(base.position)), rotation=base.orientation
-    )
-    stamped = TransformStamped(
-        header=convert.header(0, "map"), child_frame_id="base", transform=link
-    )
-    ros.node.create_publisher(TFMessage, "/tf_static", LATCHED).publish(
-        TFMessage(transforms=[stamped])
-    )
+    base = live.link("map", "base", (START[0], START[1] - 1), np.pi / 2)
+    ros.node.create_publisher(TFMessage, "/tf_static", LATCHED).publish(base)
     ros.spin(2)
     start = ros.place(1, 0)
     start.header.frame_id = "base"

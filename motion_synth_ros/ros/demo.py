@@ -12,6 +12,7 @@ from subprocess import Popen
 
 import rclpy
 import tyro
+from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
 from motion_synth_ros.body.model import Body
@@ -81,15 +82,21 @@ class Demo:
 def own_nodes() -> Iterator[tuple[MotionClient, list["Popen[bytes]"]]]:
     """Run the nodes on this machine alone. Yields a client of them, and their processes."""
     keep_to_this_machine()
-    with launched({"outputs": "false"}) as nodes:
-        context = rclpy.Context()
-        rclpy.init(args=[], context=context, signal_handler_options=SignalHandlerOptions.NO)
-        node = rclpy.create_node("client", context=context)
-        try:
-            yield MotionClient(node), nodes
-        finally:
-            node.destroy_node()
-            rclpy.shutdown(context=context)
+    with launched({"outputs": "false"}) as nodes, own_node("client") as node:
+        yield MotionClient(node), nodes
+
+
+@contextmanager
+def own_node(name: str) -> Iterator[Node]:
+    """A node that shares nothing of ROS with the rest of this process."""
+    context = rclpy.Context()
+    rclpy.init(args=[], context=context, signal_handler_options=SignalHandlerOptions.NO)
+    node = rclpy.create_node(name, context=context)
+    try:
+        yield node
+    finally:
+        node.destroy_node()
+        rclpy.shutdown(context=context)
 
 
 def send_flat(client: MotionClient, scene: Scene, nodes: Sequence["Popen[bytes]"]) -> None:

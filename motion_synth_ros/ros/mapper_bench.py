@@ -6,7 +6,6 @@ from itertools import count
 from typing import NamedTuple
 
 import numpy as np
-from rclpy.qos import QoSProfile
 from sensor_msgs.msg import PointCloud2
 
 from motion_synth_ros import srv
@@ -14,7 +13,8 @@ from motion_synth_ros.arrays import Array
 from motion_synth_ros.ros import convert
 from motion_synth_ros.ros.client import MotionClient
 from motion_synth_ros.ros.clouds import write_cloud
-from motion_synth_ros.ros.demo import own_nodes, send_flat
+from motion_synth_ros.ros.demo import own_node, own_nodes, send_flat
+from motion_synth_ros.ros.node import LATCHED
 from motion_synth_ros.scene.demo import START, demo_scene
 
 POINTS = 1_000_000
@@ -44,13 +44,13 @@ def measure(seconds: float = 30.0, points: int = POINTS) -> dict[str, Waits]:
         label=flat.labels[picks].astype(np.int32),
     )
     xs, changes = np.frombuffer(cloud.data, np.float32)[::4], count(1)
-    with own_nodes() as (client, nodes):
+    with own_nodes() as (client, nodes), own_node("mapper") as mapper:
         send_flat(client, flat, nodes)
         topic = f"{client.prefix}/scene/cloud"
-        publisher = client.node.create_publisher(PointCloud2, topic, QoSProfile(depth=1))
+        publisher = mapper.create_publisher(PointCloud2, topic, LATCHED)
 
         def publish(changed: bool) -> None:
-            cloud.header = convert.header(client.node.get_clock().now().nanoseconds, "map")
+            cloud.header = convert.header(client.now(), "map")
             if changed:
                 xs[next(changes)] += _SPREAD
             publisher.publish(cloud)
@@ -86,3 +86,14 @@ def _timed(client: MotionClient, call: Callable[[], object]) -> float:
     ended = time.perf_counter()
     client.wait(lambda: time.perf_counter() > ended + _PAUSE)
     return ended - began
+
+
+def main() -> None:
+    """Print the median, the 95th percentile and the worst of each call, in milliseconds."""
+    for name, (routes, motions, scenes) in measure().items():
+        route, motion = (np.percentile(1000 * t, [50, 95, 100]).round() for t in (routes, motions))
+        print(f"{name}: {len(routes)} x plan_path {route}, synthesize {motion}; {scenes} scenes")
+
+
+if __name__ == "__main__":
+    main()

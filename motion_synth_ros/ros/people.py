@@ -8,6 +8,7 @@ from rclpy.qos import QoSProfile, ReliabilityPolicy
 
 from motion_synth_ros import msg, srv
 from motion_synth_ros.errors import MotionSynthError
+from motion_synth_ros.language.telling import tell
 from motion_synth_ros.ros import convert
 from motion_synth_ros.ros.desk import Desk
 from motion_synth_ros.ros.newest import QUIET
@@ -44,7 +45,11 @@ class People:
             seed=None if asked.seed == -1 else asked.seed,
             **read_build(asked),
         )
-        await self._desk.do(self._stage.in_scene(self._world.spawn(character)), character.id)
+        job = self._stage.in_scene(self._world.spawn(character))
+        readings = await self._desk.do(job, character.id)
+        steps = "; ".join(tell(step) for reading in readings for step in reading.steps)
+        notes = dict.fromkeys(note for reading in readings for note in reading.notes)
+        answer.understood = " ".join([f"Understood: {steps or 'stand there'}.", *notes])
 
     async def _list(self, _: Any, answer: Any) -> None:
         answer.people = await self._desk.do(in_one_step(self._roll))

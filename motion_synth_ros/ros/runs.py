@@ -93,10 +93,9 @@ class Runs:
             if self._scenario is None or self._scenario.seconds is None:
                 raise BadRequest("This run has no end to wait for; give the scenario `seconds`.")
             await self._desk.tick()
-        answer.finished = self._world.finished
         report = await self._desk.do(self._filing(), _LANE)
         answer.passed, answer.failures = report.passed, report.failures
-        answer.json = report.to_json()
+        answer.finished, answer.json = report.finished, report.to_json()
 
     def _filing(self) -> Job[Report]:
         return in_one_step(self._file)
