@@ -104,7 +104,7 @@ def _lamp(phrase: Phrase) -> Phrase | None:
 def _said_or_kept(story: Story, draft: Draft, phrase: Phrase) -> Place:
     """The place that a chore's words name, or where the thing or the person is if it will do."""
     if place := said_place(story, phrase, draft.clause):
-        return place | {"target": place["target"].partition(" with ")[0]}  # that is a tool
+        return place | {"target": place.get("target", "").partition(" with ")[0]}  # that is a tool
     if nouns.is_a(phrase.landmark("with").name, *nouns.APPLIANCES):
         return story.named(phrase.landmark("with"), draft.clause)
     here, kept = story.here(), {} if story.holds(phrase.name) else story.whereabouts(phrase.name)

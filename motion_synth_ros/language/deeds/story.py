@@ -81,7 +81,7 @@ class Story:
         phrase = read_phrase(check_step(step).target)
         if not step.target and self.posture == "stand":
             phrase = read_phrase(names.ANY.get(step.action, ""))
-        if phrase.name and step.object_id is None and not self.has(phrase):
+        if phrase.point or (phrase.name and step.object_id is None and not self.has(phrase)):
             raise names.missing(phrase, step.clause, self.setting.labels or ())
         if step.action in ("reach", "lean") and rooms.room(phrase.name):
             raise UnknownObject(f"A room cannot be touched; name an object in '{step.clause}'.")

@@ -93,7 +93,7 @@ def words_of(labels: Labels) -> set[str]:
 
 def missing(phrase: Phrase, clause: str, labels: Labels) -> UnknownObject:
     """The refusal of a name that means nothing in a scene."""
-    name = {"berth": "bed or sofa"}.get(phrase.name, phrase.name)
+    name = {"berth": "bed or sofa"}.get(phrase.name, phrase.name or phrase.said)
     room = rooms.room(name)
     told = f" (no {' or '.join(room.marks)})" if room else ""
     known = {alias for label in set(labels) for alias in aliases(label)}

@@ -92,7 +92,7 @@ class Search:
         if same and target in ("", *names.ANY.values()):
             return [same]
         phrase = read_phrase(target or names.ANY.get(step.action, ""))
-        if phrase.name in ("", FLOOR):
+        if phrase.name == FLOOR or not (phrase.name or step.target):
             return []
         # After "sit at the table" the earlier object is a chair, which "it" does not mean.
         if same and same.label in names.match(phrase, self._labels).labels:
