@@ -1,7 +1,8 @@
 """GoalNet proposes seats and berths, geometry confirms them, and the search adds what it missed."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import TypeVar
 
 import numpy as np
@@ -20,13 +21,22 @@ from motion_synth_ros.goals.surroundings import Stance, Surroundings, Target
 from motion_synth_ros.language.steps import Step
 from motion_synth_ros.scene.objects import SceneObject
 from motion_synth_ros.scene.scene import Scene
+from motion_synth_ros.scene.voxels import Voxels
 
 DRAWS = {"sit": 12, "lie": 8}  # goals for one object
 # Metres of cost for each place that was drawn earlier, and for all of them. A seed's first choice
 # then stands, unless it is that much worse or further.
 _LATER, _LATEST = 0.7, 1.4
 _POOR = 2.5  # metres of cost; if no proposal is better, the search has its say at once
+_REMEMBERED = 32  # objects, at a megabyte or two each
+_Sight = tuple[Surroundings, Relief, Voxels | None]
 _Site = TypeVar("_Site", Seat, Berth)
+
+
+def _look(scene: Scene, obj: SceneObject) -> _Sight:
+    near = Surroundings(scene, obj)
+    relief = Relief(near.own)
+    return near, relief, voxels_of(relief)
 
 
 @dataclass(frozen=True)
@@ -35,6 +45,10 @@ class Proposer:
 
     network: GoalNet
     seed: Sequence[int] = ()
+    # Copies with other seeds share it, since a crowd comes back to the same furniture.
+    look: Callable[[Scene, SceneObject], _Sight] = field(
+        default_factory=lambda: lru_cache(_REMEMBERED)(_look)
+    )
 
     def suits(self, step: Step) -> bool:
         """Whether a step sits or lies, and leaves open where on the object."""
@@ -66,9 +80,8 @@ class Proposer:
     def _goals(
         self, scene: Scene, obj: SceneObject, action: str
     ) -> tuple[Surroundings, Relief, list[Target]]:
-        near = Surroundings(scene, obj)
-        relief, rng = Relief(near.own), np.random.default_rng([*self.seed, obj.id])
-        voxels = voxels_of(relief)
+        near, relief, voxels = self.look(scene, obj)
+        rng = np.random.default_rng([*self.seed, obj.id])
         goals = self.network.sample(voxels, action, DRAWS[action], rng).tolist() if voxels else []
         return near, relief, [(Stance(x, y, yaw), height) for x, y, height, yaw in goals]
 

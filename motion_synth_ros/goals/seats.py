@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 from functools import partial
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -34,10 +35,17 @@ MISFACING = math.radians(35)  # a goal on a chair that faces further from its fr
 # Detours in metres, worth walking to avoid:
 NO_BACK = 1.5  # a place with no backrest, on an object that has one
 LONE = 1.5  # a place that faces another way than nearly all on a sofa
+_FOUND: WeakKeyDictionary[SceneObject, list[Seat]] = WeakKeyDictionary()  # a crowd asks often
 
 
 def find_seats(scene: Scene, obj: SceneObject) -> list[Seat]:
     """Return the places to sit on an object, best first."""
+    if obj not in _FOUND:
+        _FOUND[obj] = _search(scene, obj)
+    return list(_FOUND[obj])
+
+
+def _search(scene: Scene, obj: SceneObject) -> list[Seat]:
     row = with_neighbours(scene, obj)
     near = Surroundings(scene, *row)
     seats = [seat for _, seat in all_seats(near)]
