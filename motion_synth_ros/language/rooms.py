@@ -18,7 +18,7 @@ _ROOMS = {
         listed("stove, refrigerator, kitchen cabinet, dishwasher, microwave"),
         listed("counter, kitchen cabinet, table"),
     ),
-    "living room, lounge, sitting room, family room, tv room, den, lounge room, living area": Room(
+    "living room, lounge, sitting room, family room, tv room, den, living, living area": Room(
         listed("sofa, coffee table, tv stand, fireplace"),
         listed("coffee table, side table, table, shelf, tv stand"),
     ),

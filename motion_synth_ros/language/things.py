@@ -53,8 +53,8 @@ _LOOSE = {
     "laundry basket, wardrobe, dresser, washing machine, bed": """clothes, clothing, laundry, shirt,
         pants, trousers, jeans, dress, skirt, sock, jacket, coat, sweater, pajamas, pyjamas, hanger,
         underwear""",
-    "washing machine": """laundry basket, hamper, laundry detergent, laundry soap, washing powder,
-        softener, bleach""",
+    "washing machine": """laundry basket, clothes basket, hamper, laundry detergent, laundry soap,
+        washing powder, softener, bleach""",
 }
 # Parts of furniture, what stands on it for good, and what is only on a screen.
 _FIXED = {
@@ -71,7 +71,7 @@ _FIXED = {
         account, username, google, gmail, chrome, firefox, outlook, search, text, subject,
         recipient, work, report, explorer, facebook, youtube, computer screen, computer monitor,
         search engine, search bar, search box, address bar, query, result, information, spreadsheet,
-        project, task, attachment, game, word""",
+        project, task, attachment, provider, client, game, word""",
     "tv": "channel, show, volume, programme, station",
     "tv, computer": "movie, film, video, news, netflix",
     "radio, stereo, speaker, cd player, computer, tv stand, shelf": "music, song, playlist, track",
@@ -157,7 +157,8 @@ def is_one_of(name: str, group: list[str]) -> bool:
 def same(one: str, other: str) -> bool:
     """Whether two names can mean one small thing: "tv remote" and "remote control" do."""
     ones, others = ([spelling(word) for word in name.split()] for name in (one, other))
-    is_joined = "".join(ones) == "".join(others)
+    short, long = sorted(("".join(ones), "".join(others)), key=len)
+    is_joined = short == long or (short in ("book", "phone", "brush") and long.endswith(short))
     return bool(ones and others) and (
         is_joined or ones[-1] == others[-1] or all(_REMOTE & set(each) for each in (ones, others))
     )

@@ -50,7 +50,7 @@ def remark(story: Story, order: Order) -> None:
     phrase = read_phrase(re.sub(r"^see | (?:looks|wants|needs|rings|is \w+$).*", "", words))
     if phrase.is_small:
         with suppress(UnknownVerb, UnknownObject):
-            if place := said_place(story, phrase, order.said):
+            if not story.has(phrase) and (place := said_place(story, phrase, order.said)):
                 story.remember(phrase.name, place)
         story.it = phrase.name
 

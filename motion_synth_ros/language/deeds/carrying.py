@@ -114,9 +114,11 @@ def carry(story: Story, draft: Draft) -> None:
 def _fetched(story: Story, draft: Draft) -> Phrase:
     """Take the thing, if the words say from where. Return its phrase with only where it goes."""
     phrase = story.meant(draft.phrase, in_hand=True)
-    is_bare = phrase.is_pronoun and not story.held and phrase.landmark("on").is_small
+    inner = phrase.landmark("on")
+    is_free = not story.held or story.holds(inner.name) == phrase.name
+    is_bare = draft.phrase.is_pronoun and inner.is_small and is_free
     if is_bare and phrase.relations[0].words.startswith("in ") and draft.verb in ("pour", "put"):
-        return phrase.landmark("on")  # "pour in the milk"
+        return inner  # "pour in the milk"
     if goal := _goal_after_source(phrase, is_moved=draft.deed in ("move", "carry")):
         source = read_phrase(" ".join([phrase.name, *(r.words for r in phrase.relations[:goal])]))
         take(story, draft.of(replace(source, said=phrase.said)).less("seconds"))
@@ -155,6 +157,7 @@ def _somewhere(story: Story, draft: Draft, phrase: Phrase) -> Place:
     if draft.deed == "return" and home:
         return home
     is_told = draft.clause.lower().endswith(("there", " in", "inside")) and "target" in here
-    if is_told or holds_things(here):
+    is_beside = story.posture != "stand" and nouns.restful(name_at(here), lying=True)
+    if is_told or is_beside or holds_things(here):
         return here
     return (any_surface(story) if draft.verb != "drop" else {}) or {"target": FLOOR}

@@ -44,7 +44,7 @@ def chore(story: Story, draft: Draft) -> None:
 
 def work(story: Story, draft: Draft) -> None:
     """Sit at a table if it has a seat, and put the hands on it or eat."""
-    is_named = draft.phrase.is_small or (draft.phrase.name and story.has(draft.phrase))
+    is_named = draft.phrase.is_small or draft.phrase.is_pronoun or story.has(draft.phrase)
     place = place_for(story, draft if is_named else draft.of(""))
     sit = draft.helper("sit", relation="at", target=place.get("target", ""))
     is_seated = story.posture != "stand" or story.last("sit") is not None
@@ -103,7 +103,8 @@ def _lamp(phrase: Phrase) -> Phrase | None:
 
 def _said_or_kept(story: Story, draft: Draft, phrase: Phrase) -> Place:
     """The place that a chore's words name, or where the thing or the person is if it will do."""
-    if place := said_place(story, phrase, draft.clause):
+    is_filled = draft.verb.endswith("fill") and phrase.landmark("on").is_small  # "water in the cup"
+    if not is_filled and (place := said_place(story, phrase, draft.clause)):
         return place | {"target": place.get("target", "").partition(" with ")[0]}  # that is a tool
     if nouns.is_a(phrase.landmark("with").name, *nouns.APPLIANCES):
         return story.named(phrase.landmark("with"), draft.clause)

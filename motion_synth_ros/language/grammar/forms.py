@@ -49,5 +49,5 @@ def having(words: str) -> str:
 def around(particles: str) -> str:
     """A noun phrase with a particle before or after its name: "pick up X", "pick X up from Y"."""
     particle = f"(?: (?:{particles})(?! of)){{0,2}}"
-    name = rf"(?! (?:{RELATION}|down|up|back|out|away)(?: |$))(?P<target> .+?)"
+    name = rf"(?! (?!that )(?:{RELATION}|down|up|back|out|away)(?: |$))(?P<target> .+?)"
     return rf"{particle}{name}{particle}(?P<place> (?:{RELATION}) .+)?"

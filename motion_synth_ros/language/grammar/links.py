@@ -32,7 +32,7 @@ WEAK = (COMMA, "and", "then", STOP)  # from the weakest; any other link outweigh
 _NOT_LINKS = re.compile(
     r"a (?:little |short )?while|\w+ once(?: more| again| \.|$)|\w+ upon (?:the|an?|it|your)\b"
     r"|(?:do|am|is|are|was|feel\w*) so"
-    r"|\w+ (?:as|if|when) (?:needed|necessary|desired|required)|(?:from|as) before"
+    r"|\w+ (?:as|if|when) (?:needed|necessary|desired|required)|(?:from|as) before|as if"
     r"|(?:left|right) (?:after|before) (?!you|i |that|\w+ing)"
 )
 # Verbs that begin a clause even where nothing marks one, if the word before can end one.
@@ -154,4 +154,4 @@ def _runs_on(sofar: list[str], word: str, ahead: list[str]) -> bool:
 
 
 def _is_clause(words: list[str]) -> bool:
-    return is_verb(words) or words[0] in ("to", "left", "right", "into", "with")
+    return is_verb(words) or words[0] in ("to", "left", "right", "into", "with", "for")

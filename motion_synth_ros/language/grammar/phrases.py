@@ -15,7 +15,7 @@ PRONOUNS = ("it", "there", "that", "them", "this", "these", "those", "him", "you
 YOU = "you"
 _SPOTS = nouns.listed(
     "corner, middle, center, centre, edge, side, end, back, front, top, bottom, place, spot, left, "
-    "right, room, row, area, way, space, position"
+    "right, room, row, area, way, space, position, inside"
 )
 
 

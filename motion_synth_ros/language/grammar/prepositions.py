@@ -54,6 +54,7 @@ _PLAINLY = {
     rf" (?:on|to|at|off to) (?:your|you) {_SIDE}": r" to the \1 of you",
     rf" (?:on|to|at|off to) (?:the )?{_SIDE}": r" at the \1 of you",  # or of the others
     rf" (?:ahead|in front){_ENDS}": " in front of you",
+    r"^where ((?:the|your) .+?) (?:is|are)\b(?: \w+ing)?": r"\1",
     r" behind$": " behind you",
     r"(?<!\bis)(?<!\bare) (?:over |in )?t?here$": "",
     r" (?:in|of) (?:the|your) (?:home|house|flat|apartment)$": "",

@@ -44,7 +44,7 @@ def check_text(text: str) -> None:
 
 def tokens(text: str) -> list[Token]:
     """The tokens of a text. Whoever is spoken of, "my" and "his" become "your"."""
-    found = []
+    found: list[Token] = []
     for match in _TOKEN.finditer(text.translate(_PLAIN)):
         word = unicodedata.normalize("NFKC", match[0]).casefold()
         word = STOP if match["stop"] else COMMA if match["comma"] else _SAME.get(word, word)

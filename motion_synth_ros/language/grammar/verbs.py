@@ -64,6 +64,7 @@ RESTING = (
 GESTURES = (
     Form("wave", "wave", f"(?: hello| goodbye| hi| your hand)?(?: (?:at|to|towards?){X})?"),
     Form("point", "point|aim", f"(?: .+?)?? (?:at|to|towards?){X}"),
+    Form("point", "point|aim", f"{A} remote(?: control)?", implied="tv"),
     Form("stretch", "stretch", "(?: your arms| you)?"),
     Form("find", "look|search|hunt", f"(?: a?round)? for{X}"),
     Form("look", _LOOK, " a?round(?: the room| you)?"),

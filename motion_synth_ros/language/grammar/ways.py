@@ -13,7 +13,8 @@ PACE, SHUFFLE = 0.65, 0.4  # metres of a step forwards, and of one sideways or b
 ON_A_WAY, ACROSS = 1.5, 5.0  # metres at most, of "walk forward" and of "cross the room"
 _TO = (
     "to the front of|to face|to reach|to get to|to (?:stand|be) (?:in front of|next to|at|by|near)"
-    "|towards? to|to towards?|in to|into|on to|onto|to|towards?|until|till|for|next to|close to"
+    "|towards? to|to towards?|in to|into to|into|on to|onto|to|towards?|until|till|for"
+    "|next to|close to"
     "|near to|near"
     "|beside|in front of|inside of|inside|in|at|by(?!.* to )"
 )
@@ -33,7 +34,7 @@ _DIRECTIONS = {
     "round": "a?round(?= (?:to|and|towards?|left|right|in|on|at|so|until|again)\\b|$)"
     "|about|u|180|behind you|(?:in )?the (?:other|opposite) (?:way|direction)",
     "clockwise": "(?:(?:counter|anti) ?)?clockwise",
-    "idle": "to(?= over to| up to)|over|up|on(?! to)|down|directly|further|farther|closer|more"
+    "idle": "to(?= over to| up to)|over|up|on(?! to| the)|down|directly|further|farther|closer|more"
     "|off|way|turn|sharply|diagonally"
     "|your body|you|of you|and|just",
 }
