@@ -30,7 +30,8 @@ def names(person: str) -> list[str]:
 
 def poses(motion: Motion) -> tuple[Array, Array]:
     """Positions (T, 24, 3) and quaternions (T, 24, 4), as x, y, z, w, in the scene's frame."""
-    local, world = motion.poses.reshape(-1, len(NAMES), 3), []
+    local = motion.poses.reshape(-1, len(NAMES), 3)
+    world: list[Rotation] = []
     for joint, parent in enumerate(PARENTS):
         turn = Rotation.from_rotvec(local[:, joint].copy())
         world.append(turn if parent < 0 else world[parent] * turn)

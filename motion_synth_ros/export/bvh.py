@@ -69,4 +69,4 @@ def _smooth_angles(quaternions: Array) -> Array:
     twins = np.pi + angles * (1, -1, 1)  # the same rotations
     stay, swap = (np.abs(wrap(own[1:] - angles[:-1])).sum(1) for own in (angles, twins))
     swapped = np.logical_xor.accumulate(np.r_[False, swap < stay])
-    return np.unwrap(np.where(swapped[:, None], twins, angles), axis=0)
+    return np.asarray(np.unwrap(np.where(swapped[:, None], twins, angles), axis=0))
