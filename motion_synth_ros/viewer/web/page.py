@@ -11,7 +11,7 @@ from motion_synth_ros.export import formats
 from motion_synth_ros.goals.reading import describe
 from motion_synth_ros.goals.request import ENGINES
 from motion_synth_ros.viewer import colours, preview
-from motion_synth_ros.viewer.web.desk import Desk, send
+from motion_synth_ros.viewer.web.desk import Desk, Note, send
 from motion_synth_ros.viewer.web.editor import Editor
 from motion_synth_ros.viewer.web.player import Player
 from motion_synth_ros.viewer.web.stage import Stage
@@ -45,6 +45,7 @@ class Page:
             self._player = Player(self._stage, studio.body)
             self._format = gui.add_dropdown("Format", [*formats.SUFFIXES, *preview.SUFFIXES])
             gui.add_button("Download").on_click(desk.later(self._download))
+            self._sent = Note(gui, "sent")
         with tabs.add_tab("Keypoints"):
             self._editor = Editor(self._stage, studio, desk, self._make)
         with tabs.add_tab("Scene"):
@@ -119,7 +120,10 @@ class Page:
         self._desk.answer.say(f"Ready, with --start={x:.2f},{y:.2f},{yaw:.2f}")
 
     def _download(self, event: Any) -> None:
-        self._desk.answer.say("Writing...")
-        files = self._studio.files(self._format.value)
+        self._sent.say("Writing...")
+        try:
+            files = self._studio.files(self._format.value)
+        finally:
+            self._sent.say("")
         send(event, files)
-        self._desk.answer.say(f"Sent {' and '.join(files)}.")
+        self._sent.say(f"Sent {' and '.join(files)}.")

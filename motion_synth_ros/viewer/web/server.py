@@ -54,12 +54,8 @@ class Server(viser.ViserServer):
             raise BadRequest(
                 f"viser {viser.__version__} cannot be closed to other sites; install viser 1.1."
             )
-        self.gui.configure_theme(
-            control_layout="collapsible",
-            control_width="large",
-            show_logo=False,
-            show_share_button=False,
-        )
+        self.gui.configure_theme(control_width="large", show_logo=False, show_share_button=False)
+        self.gui.main_panel.dock_right()
 
     def request_share_url(self, verbose: bool = True) -> None:
         """Open no relay."""

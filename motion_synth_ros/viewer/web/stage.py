@@ -20,11 +20,12 @@ from motion_synth_ros.viewer.web.desk import Desk
 from motion_synth_ros.viewer.web.points import Points
 from motion_synth_ros.viewer.web.studio import Studio
 
-_OVERLAP = 1.5  # spacings that a point is wide, so that surfaces close up
-_LIFT = np.array([0.0, 0.0, 0.04])  # metres by which lines clear the floor's points
+_OVERLAP = 1.25  # spacings that a point is wide, so that surfaces close up
+_LIFT = 0.03  # metres by which lines clear the floor, beyond the size of its points
 _FLOOR = 0.05  # metres over the ground
 _VIEW = (-np.pi / 2 + 0.3, 0.95)  # azimuth and elevation of the first view
 _FIELD = 0.8  # radians that the camera sees, from top to bottom
+_SKY = 1.6  # of the light from above, beside viser's own lamps
 _MOST_NAMES = 100  # in the legend
 
 
@@ -40,7 +41,10 @@ class Stage:
         camera = server.initial_camera
         camera.position, camera.look_at = -1.25 * reach * view_axes(*_VIEW)[2], (0, 0, 0)
         camera.fov, camera.near, camera.far = _FIELD, 0.05, 100 + 10 * reach
+        # Plain lights: shadows and an environment map take seconds where there is no GPU.
+        server.scene.configure_environment_map(None)
         server.scene.configure_default_lights(cast_shadow=False)
+        server.scene.add_light_hemisphere("/sky", intensity=_SKY, position=(0, 0, 1))
 
     def add_controls(self, desk: Desk) -> None:
         """Add the choice of what is shown, and the legend; then draw the cloud."""
@@ -74,7 +78,8 @@ class Stage:
     def lines(self, name: str, lines: list[Array], tint: colours.Colour) -> viser.SceneNodeHandle:
         """Draw polylines (N, 3) that lie on the ground, in place of any of that name."""
         pairs = [np.stack([line[:-1], line[1:]], 1) for line in lines]
-        segments = self.local(np.concatenate([np.empty((0, 2, 3)), *pairs]) + _LIFT)
+        segments = self.local(np.concatenate([np.empty((0, 2, 3)), *pairs]))
+        segments[..., 2] += _LIFT + self._all.spacing / 2
         return self.server.scene.add_line_segments(
             name, segments, tint, thickness=3, thickness_units="screen"
         )
