@@ -2,8 +2,8 @@
 
 A goal is (..., 4): the point of the surface under the pelvis, and the yaw that a sitter faces or
 that a lier's head points to. The latent has two parts. One of eight views of the voxels, by quarter
-turns and mirroring, brings the goal's yaw near to zero and the goal into the left half. Three normal
-values say the rest; alone, they would also put goals between a bed's two sides.
+turns and mirroring, brings the goal's yaw near to zero and the goal into the left half. Three
+normal values say the rest; alone, they would also put goals between a bed's two sides.
 """
 
 import math

@@ -8,7 +8,7 @@ from motion_synth_ros.arrays import Array
 from motion_synth_ros.body.model import Body
 from motion_synth_ros.body.prior import PosePrior
 from motion_synth_ros.body.rotations import turn
-from motion_synth_ros.body.skeleton import ARMS, Joint
+from motion_synth_ros.body.skeleton import Joint
 from motion_synth_ros.goals.lie import lying
 from motion_synth_ros.goals.poser import NoPose, Pose, Poser, Station
 from motion_synth_ros.goals.relief import median, top_layer
@@ -50,8 +50,7 @@ def fits(near: Surroundings, action: str, goals: Array) -> Array:
     spheres = poser.person.spheres
     soft = [obj.id for obj in near.scene.objects]
     obstacles = Poser(poser.prior, poser.person, near.scene).obstacles(soft)
-    is_judged = ~np.isin(spheres.bones, [joint for arm in ARMS for joint in arm[1:]])
-    is_judged &= spheres.bones < Joint.LEFT_WRIST
+    is_judged = spheres.bones < Joint.LEFT_SHOULDER  # arms make way for armrests
 
     def is_clear(centres: Array, goal: Array) -> bool:
         placed = turn(centres, goal[3]) + goal[:3]
@@ -83,7 +82,7 @@ def _bare_floor(pillow: float = 0.0) -> Poser:
     parts = [sheet((-2, 2), (-2, 2), (0, 0), 0.1)]
     for along, rise in ((0.3, 0.55), pillow / 2), ((0.55, 0.9), pillow):
         parts += [sheet(along, (-0.15, 0.15), (0.5 + rise,) * 2)] if pillow else []
-    scene = Scene.from_points(np.concatenate(parts))
+    scene = Scene.from_points(np.concatenate(parts), up="z", unit="m")
     return Poser(PosePrior.load(), Person(Body.default(), np.zeros(10), scene.ground), scene)
 
 

@@ -38,7 +38,8 @@ class Labelled:
         x, y = np.abs(points[:, :2]).max(0) + _FLOOR
         floor = sheet((-x, x), (-y, y), (0, 0), 0.08)
         labels = np.repeat([0, 1], [len(floor), len(points)])
-        scene = Scene.from_points(np.r_[floor, points], labels, ["floor", category], labels + 1)
+        cloud, names = np.r_[floor, points], ["floor", category]
+        scene = Scene.from_points(cloud, labels, names, labels + 1, up="z", unit="m")
         pieces = [obj for obj in scene.objects if obj.label == category]
         near = Surroundings(scene, *pieces or scene.objects)
         seats = all_seats(near)

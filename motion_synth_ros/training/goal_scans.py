@@ -41,7 +41,7 @@ def thinned(points: Array, spacing: float, rng: np.random.Generator) -> Array:
 def damaged(points: Array, rng: np.random.Generator) -> Array:
     """Return a scan of a model (N, 3) that faces -y: sparse, noisy, and with holes.
 
-    It is seen from a few places, so its underside is missing, and for half of the scans its back.
+    It is seen from a few places, so most of its underside is missing, and often of its back.
     """
     points = thinned(points, rng.uniform(*_SPACING), rng)
     spread = rng.choice([np.pi, 1.4])

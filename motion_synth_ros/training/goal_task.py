@@ -128,6 +128,6 @@ def goal_task(examples: Examples, device: torch.device, batch: int) -> Task:
         stray = (((drawn[:, :, None] - labels[:, None]).abs() - slack).relu() / units).sum(-1)
         each = (error + _KL * kl + _PRIOR * stray.amin(-1)).mean(1)
         rating = torch.nn.functional.binary_cross_entropy_with_logits(view.rating, 1.0 * has_goals)
-        return (each * has_goals).mean() + _RATING * rating  # type: ignore[no-any-return]
+        return (each * has_goals).mean() + _RATING * rating
 
     return Task(network, network, loss)
