@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -17,60 +16,17 @@ from std_srvs.srv import SetBool
 
 from motion_synth_ros import action, msg, srv
 from motion_synth_ros.arrays import Array
-from motion_synth_ros.errors import BadRequest, Code, MotionSynthError
+from motion_synth_ros.errors import BadRequest, Code
 from motion_synth_ros.ros import convert
+from motion_synth_ros.ros.answers import Performance, Refused, accepted
 from motion_synth_ros.ros.clouds import write_cloud
 from motion_synth_ros.ros.node import LATCHED
 from motion_synth_ros.scene.scene import Scene
 
+__all__ = ["MotionClient", "Performance", "Refused", "accepted"]
+
 T = TypeVar("T")
 _POLL = 0.02  # seconds
-
-
-class Refused(MotionSynthError):
-    """A node's refusal, with its code and message."""
-
-    def __init__(self, code: int, message: str) -> None:
-        super().__init__(message)
-        self.code = Code(code)
-
-
-def accepted(answer: Any) -> Any:
-    """Return a service's answer, or raise `Refused` unless its code is OK."""
-    if answer.code:
-        raise Refused(answer.code, answer.message)
-    return answer
-
-
-class Performance:
-    """A goal of the `perform` action, while it plays."""
-
-    def __init__(self, client: "MotionClient", sender: ActionClient, goal: Any) -> None:
-        self.feedback = action.Perform.Feedback()  # the latest
-        sent = sender.send_goal_async(goal, self._hear)
-        client.wait(sent.done, "perform to take the goal")
-        self._client, self._handle = client, sent.result()
-        self._result = self._handle.get_result_async()
-
-    def done(self) -> bool:
-        """Whether it has ended, as far as the client has heard."""
-        return bool(self._result.done())
-
-    def cancel(self) -> None:
-        """Bring the person to rest. `result` then raises `Refused`, with the code CANCELLED."""
-        self._handle.cancel_goal_async()
-
-    def result(self) -> Any:
-        """Wait until it has been played. Raises `Refused` unless the code is OK."""
-        while not self.done():  # however long the motion is, while its feedback comes
-            self._client.wait(partial(self._has_news, self.feedback), "feedback from perform")
-        return accepted(self._result.result().result)
-
-    def _has_news(self, last: Any) -> bool:
-        return self.feedback is not last or self.done()
-
-    def _hear(self, message: Any) -> None:
-        self.feedback = message.feedback
 
 
 class MotionClient:
@@ -160,7 +116,7 @@ class MotionClient:
         if self._performer is None:
             self._performer = ActionClient(self.node, action.Perform, f"{self.prefix}/perform")
         self.wait(self._performer.server_is_ready, "perform")
-        return Performance(self, self._performer, action.Perform.Goal(text=text, **fields))
+        return Performance(self.wait, self._performer, action.Perform.Goal(text=text, **fields))
 
     def keypoints(self, **joints: ArrayLike) -> msg.Keypoints:
         """One action's keypoints, such as `right_wrist=(x, y, z)`, in the scene's frame."""

@@ -33,9 +33,11 @@ class MeshMarker:
         self._template = lru_cache(_TEMPLATES)(self._make_template)
         self.most = 3 * _TRIANGLES // len(self._meshes[-1])  # people that one frame can take
 
-    def serialised(self, human_ids: tuple[str, ...], figures: Figures) -> list[bytes]:
-        """Each person's message in CDR, as finely as their number allows."""
-        fitting = (mesh for mesh in self._meshes if len(figures) * len(mesh) <= 3 * _TRIANGLES)
+    def serialised(
+        self, human_ids: tuple[str, ...], figures: Figures, crowd: int = 1
+    ) -> list[bytes]:
+        """Each person's message in CDR, as finely as the size of the whole crowd allows."""
+        fitting = (mesh for mesh in self._meshes if crowd * len(mesh) <= 3 * _TRIANGLES)
         corners, messages = next(fitting, self._meshes[-1]), []
         count, rows = struct.pack("=I", len(corners)), np.zeros((1 + len(HANDS), 7))
         for human_id, state, turns, joints in zip(human_ids, figures.states, *figures.bones):

@@ -59,7 +59,7 @@ class OutputsNode(MotionNode):
         live: list[Output] = [Obstacles(self), BonePoses(self)]
         if find_spec("hri_msgs"):
             live.append(TrackedBodies(self))
-        sensors = [Lidar(self, mount), Camera(self, mount), ScanMerger(self, mount)]
+        sensors: list[Output] = [Lidar(self, mount), Camera(self, mount), ScanMerger(self, mount)]
         self.create_timer(1 / FPS, partial(self._run, *live))
         self.create_timer(1 / _FORECAST_RATE, partial(self._run, Forecasts(self)))
         self.create_timer(1 / self.settings.sensor_rate, partial(self._run, *sensors))

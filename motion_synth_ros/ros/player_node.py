@@ -62,8 +62,8 @@ class PlayerNode(MotionNode):
         for human_id in self._turns.gone(moment.timelines):
             self._markers.publish(erased(human_id))
         if self._markers.get_subscription_count() and (due := self._turns.due(moment)):
-            moment = moment.of(due)
-            for message in self._mesh.serialised(moment.ids, moment.figures):
+            drawn = moment.of(due)
+            for message in self._mesh.serialised(drawn.ids, drawn.figures, len(moment.ids)):
                 self._markers.publish(message)
 
 
