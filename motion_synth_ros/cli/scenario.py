@@ -37,7 +37,8 @@ class RunScenario(options.SceneFlags):
         scenario = load_scenario(self.scenario)
         if self.radius is not None:
             scenario = replace(scenario, robot_radius=self.radius)
-        name = self.scene or scenario.scene
+        name, given = self.scene or scenario.scene, {} if self.scene else scenario.scene_options
+        flags = replace(self, **{key: getattr(self, key) or value for key, value in given.items()})
         robot = Recording.load(self.robot) if self.robot else None
         if not name:
             raise BadRequest("The scenario names no scene; give one with --scene.")
@@ -46,13 +47,13 @@ class RunScenario(options.SceneFlags):
         ids = [role.character.id for role in scenario.roles]
         saved = {each: self.motions / f"{each}.npz" for each in ids} if self.motions else {}
         inputs = [scenario_path(self.scenario), self.robot, self.body]
-        inputs += [] if name in SCENES else self.scene_files(name)
+        inputs += [] if name in SCENES else flags.scene_files(name)
         options.check_outputs([self.output, *saved.values()], inputs)
 
         from motion_synth_ros.synthesizer import Synthesizer
         from motion_synth_ros.world.simulation import Simulation
 
-        scene = SCENES[str(name)]() if name in SCENES else self.load_scene(name)
+        scene = SCENES[str(name)]() if name in SCENES else flags.load_scene(name)
         simulation = Simulation(Synthesizer(scene, options.load_body(self.body)), bool(saved))
         report = simulation.play(scenario, robot, self.seed)
         for human_id, path in saved.items():

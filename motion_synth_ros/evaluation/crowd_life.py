@@ -1,13 +1,12 @@
 """Many people who live in one scene for a while: do they touch, get stuck, or fall behind?"""
 
 import time
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from motion_synth_ros.arrays import Array
-from motion_synth_ros.errors import BadRequest, MotionSynthError
+from motion_synth_ros.errors import BadRequest
 from motion_synth_ros.evaluation.crowd_bodies import NEAR, body_gaps
 from motion_synth_ros.evaluation.occupancy_bench import Table
 from motion_synth_ros.motion.motion import FPS, Motion
@@ -59,8 +58,8 @@ def residents(synthesizer: Synthesizer, count: int, seed: int) -> Scenario:
 
 def live(synthesizer: Synthesizer, scenario: Scenario, seconds: float, real_time: bool) -> Life:
     """Play a scenario, on the wall's clock or as fast as it goes."""
-    with suppress(MotionSynthError):  # compile and load what the first goals would wait for
-        Simulation(synthesizer).play(replace(scenario, roles=scenario.roles[:4], seconds=6.0))
+    if real_time:  # compile and load what the first goals would wait for
+        Simulation(synthesizer).play(replace(scenario, roles=scenario.roles[:4], seconds=30.0))
     late: list[float] = []
 
     def listen(revision: Revision) -> None:

@@ -1,7 +1,7 @@
 """Has the engine draw each leg until a motion passes: again, and then at the next best place."""
 
 from collections.abc import Generator, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 
 import numpy as np
@@ -20,6 +20,7 @@ from motion_synth_ros.motion.walknet import HISTORY
 SPEEDS = (1.0, 1.2)  # m/s; each seed walks at its own speed in this range, unless one is asked for
 DRAWS = 3  # motions drawn for one place, each in another gait, slower and wider than the last
 PLACES = 5  # tried for one step
+_URGENT = 45  # frames walked before the first are let out: half a second, and what is held back
 _SLOWER, WIDER = 0.1, 0.05  # for each draw: share of the speed, and metres of clearance
 
 
@@ -32,6 +33,7 @@ class Stretch:
     arrive: Passage
     gait: int
     rng: np.random.Generator
+    is_urgent: bool = False  # its first frames are wanted as soon as can be
 
 
 def failure(step: Step, reason: str) -> MotionFailed:
@@ -93,6 +95,8 @@ class Performance:
     def play(self, stretch: Stretch, step: Step) -> Iterator[Motion]:
         """Yield the checked chunks of a stretch that follows `recent`, or raise `Rejected`."""
         engine, way = self.engine, (stretch.leave, stretch.track, stretch.arrive)
+        if stretch.is_urgent:
+            engine = replace(engine, first_chunk=_URGENT)
         for chunk in engine.perform(self.recent, *way, stretch.gait, stretch.rng):
             self.recent = np.concatenate([self.recent, chunk.frames])[-HISTORY:]
             yield engine.person.motion(chunk.frames, chunk.actions, self._hands(step, chunk))

@@ -27,8 +27,6 @@ _COMFORT, _UNEASE = 0.4, 0.2  # metres more that are liked, and a step without a
 _STANDOFF, _LOOMING = 1.0, 3.0  # metres liked before whoever one halts for, and a halt with none
 _SWERVE, _ASIDE, _LEFT = 0.03, 0.003, 1.4  # a lane changed; a lane out; how much dearer to the left
 _SHUFFLE, _SURGE = 0.4, 0.1  # a step with no headway, and a change of rate
-_UNDONE = 1.5  # of each second of the track that a halt leaves
-_STAYING = 1.0  # saved by someone who stands, if they do not set off just to halt again
 
 
 class Lattice(NamedTuple):
@@ -36,12 +34,12 @@ class Lattice(NamedTuple):
 
     places: Array  # (S, J, 2)
     tolls: Array  # (S, J) of a step there; infinite where no body fits
-    halts: Array  # (S, J) of a halt there
+    halts: Array  # (S, J) of a halt there, beyond the time that the rest of the track takes
     others: Array  # (K, O, 5) outlines
     needs: Array  # (K, O) metres from a standing person's middle to those outlines
     arrivals: Array  # (K,) of coming to the last station at each step
     longest: float  # metres in one step
-    is_moving: bool  # at the start
+    staying: float  # in place of `halts`, for not setting off at all; infinite for who moves
 
 
 @njit(cache=True, nogil=True)
@@ -76,9 +74,9 @@ def search(lattice: Lattice) -> tuple[Array, bool, float]:
     came_from = np.empty((steps, band, lanes, FULL + 1, 3), np.int8)
     spent[0, 0, middle, FULL] = 0
     best, end, is_halt = np.inf, (0, 0, middle, FULL), True
-    if not lattice.is_moving:
-        best = _UNDONE * last * STEP / FULL + lattice.halts[0, middle] - _STAYING
-        best += _lingering(lattice, known, 0, 0, middle)
+    is_moving = lattice.staying == np.inf
+    if not is_moving:
+        best = last * STEP / FULL + lattice.staying + _lingering(lattice, known, 0, 0, middle)
     for step, lost, lane, rate in np.ndindex(spent.shape):
         so_far, station = spent[step, lost, lane, rate], min(FULL * step - lost, last)
         left = (last - station) * STEP / FULL
@@ -86,14 +84,14 @@ def search(lattice: Lattice) -> tuple[Array, bool, float]:
             continue
         if station == last and lane == middle and so_far + lattice.arrivals[step] < best:
             best, end, is_halt = so_far + lattice.arrivals[step], (step, lost, lane, rate), False
-        halted = so_far + _UNDONE * left + lattice.halts[station, lane]
+        halted = so_far + left + lattice.halts[station, lane]
         if rate <= 1 and halted < best:
             halted += _lingering(lattice, known, step, station, lane)
             if halted < best:
                 best, end, is_halt = halted, (step, lost, lane, rate), True
         if step == steps - 1 or station == last:
             continue
-        slowest = 0 if step == 0 and not lattice.is_moving else max(rate - 1, 0)
+        slowest = 0 if step == 0 and not is_moving else max(rate - 1, 0)
         for new_rate in range(slowest, min(rate + 1, FULL) + 1):
             ahead, behind = min(station + new_rate, last), lost + FULL - new_rate
             reach = 2 if new_rate == FULL - 1 else 1

@@ -19,12 +19,15 @@ from motion_synth_ros.scene.scene import Scene
 STEP_FRAMES = round(STEP * FPS)
 WINDOW = 12 * FPS  # frames of a track that are searched; the rest is left for a later search
 STEPS = WINDOW // STEP_FRAMES + MOST_DELAY + LINGER + 1  # for which others must be known
-LANES, _LANE = 10, 0.14  # to each side, and their width in metres: room to go round a large robot
+_LANES, _LANE = 10, 0.14  # to each side, and their width in metres: room to go round a large robot
 _STATION = STEP_FRAMES // FULL  # frames of the wanted track
 _STRAY = 0.05  # metres more room than walking needs, in a lane that no route has been fitted to
 _CHORD = 0.7  # metres each way over which the lanes' direction is taken, so that they do not fold
 _HURRY = 1.35  # times the wanted speed, on the outside of a bend
 _HALT = 2.5  # seconds of delay that are better than a halt
+_UNDONE, _EAGER = 0.5, 4.0  # more for each second of the track that it leaves; and when steered
+_SHORT_OF = 0.8  # metres to spare before a blocker, from which coming nearer gains nothing
+_STAYING = 0.5  # saved by someone who stands, if they do not set off just to halt again
 _NARROW, _BLOCKING = 0.8, 12.0  # metres of clearance under which a halt is in the way; its cost
 _ON_THE_ROUTE = 1.5  # cost of a halt just where those who come the other way will walk
 _SMOOTHING = 6  # frames
@@ -38,7 +41,7 @@ class Passer:
 
     is_moving: bool
     impatience: float = 0.0  # seconds more of delay that are better than a halt
-    lanes: int = LANES  # 0 keeps them on the track
+    is_steered: bool = False  # they keep to the track, and go as far along it as they can
 
 
 def pass_by(
@@ -60,19 +63,22 @@ def pass_by(
     if not is_near.any():
         return track, False
     normals = _normals(track)
-    offsets = np.arange(-passer.lanes, passer.lanes + 1) * _LANE
+    offsets = np.zeros(1) if passer.is_steered else np.arange(-_LANES, _LANES + 1) * _LANE
     places = track[frames, None, :2] + offsets[:, None] * normals[frames, None]
     tolls, halts = _ground_costs(scene, places, offsets)
+    others, needs = (np.ascontiguousarray(each[:, is_near]) for each in (others, needs))
+    halts += passer.impatience + _undone(track, frames, others, needs, passer)[:, None]
+    staying = halts[0, len(offsets) // 2] - (0 if passer.is_steered else _STAYING + _ON_THE_ROUTE)
     longest = _HURRY * STEP_FRAMES * np.diff(arc_lengths(track)).max(initial=0)
     lattice = Lattice(
         places,
         tolls,
-        halts + passer.impatience,
-        np.ascontiguousarray(others[:, is_near]),
-        np.ascontiguousarray(needs[:, is_near]),
+        halts,
+        others,
+        needs,
         arrivals() if len(track) <= WINDOW else np.zeros(STEPS),
         max(float(longest), 2 * _LANE),
-        passer.is_moving,
+        np.inf if passer.is_moving else float(staying),
     )
     way, is_halt, _ = search(lattice)
     if len(way) == 1 and is_halt and not passer.is_moving:
@@ -80,6 +86,17 @@ def pass_by(
     if not is_halt and not way[:, 1].any() and (np.diff(way[:-1, 0]) == FULL).all():
         return track, False
     return _follow(track, normals, frames[way[:, 0]], way[:, 1] * _LANE, is_halt), is_halt
+
+
+def _undone(track: Array, frames: Array, others: Array, needs: Array, passer: Passer) -> Array:
+    """The cost (S,) of halting short at each station. Nothing is gained beside or past a blocker."""
+    steps = frames // STEP_FRAMES
+    spare = gaps(discs(track[frames, None, :2], 0.0), others[steps]) - needs[steps]
+    is_blocked = spare.min(1) < _SHORT_OF * (not passer.is_steered)
+    furthest = frames[is_blocked.argmax()] if is_blocked.any() else frames[-1] - FPS
+    eagerness = _EAGER if passer.is_steered else _UNDONE
+    undone = eagerness * (frames[-1] - np.minimum(frames, furthest)) + (frames - furthest).clip(0)
+    return np.asarray(undone / FPS)
 
 
 def _normals(track: Array) -> Array:

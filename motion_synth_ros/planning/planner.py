@@ -51,13 +51,17 @@ class Planner:
 
     def default_start(self) -> tuple[float, float, float]:
         """Return a roomy (x, y, yaw) in the largest connected space, facing the longest view."""
+        return self._default_start
+
+    @cached_property
+    def _default_start(self) -> tuple[float, float, float]:
         sizes = np.bincount(self._regions.ravel())[1:]
         room = np.minimum(*self._rasters)
         if not len(sizes) or room.max() < costs.STAND_BODY:
             raise BadStart("A person fits nowhere in the scene; check that it is in metres.")
-        room = np.where(self._regions == sizes.argmax() + 1, room, 0) / (1 + self._riser_costs)
-        cells = np.argwhere(room >= min(ROOMY, 0.95 * room.max()))
-        xy = self.grid.centres(cells[np.linalg.norm(cells - cells.mean(0), axis=1).argmin()])
+        room *= self._regions == sizes.argmax() + 1
+        room /= 1 + self._riser_costs
+        xy = self.grid.centres(_middle(room >= min(ROOMY, 0.95 * room.max())))
         yaws = np.linspace(-np.pi, np.pi, 16, endpoint=False)
         rays = np.arange(0, 4, 0.1)[:, None, None] * np.column_stack([np.cos(yaws), np.sin(yaws)])
         view = self.fits(xy + rays).cumprod(0).sum(0)
@@ -219,6 +223,16 @@ class Planner:
             return "the scene has no free place, so check that it is in metres"
         nearest = free[np.hypot(*(free - place[:2]).T).argmin()]
         return f"the nearest free place is {_text(nearest)}"
+
+
+def _middle(is_set: Array) -> Array:
+    """Return the cell (2,) that is set and nearest the mean of all such, a row at a time."""
+    rows, columns = (
+        np.square(np.arange(len(counts)) - np.average(np.arange(len(counts)), weights=counts))
+        for counts in (is_set.sum(1), is_set.sum(0))
+    )
+    row = np.argmin(rows + [columns.min(where=each, initial=np.inf) for each in is_set])
+    return np.array([row, np.where(is_set[row], columns, np.inf).argmin()])
 
 
 def _one_place(place: ArrayLike) -> Array:

@@ -13,7 +13,8 @@ from motion_synth_ros.errors import BadRequest
 from motion_synth_ros.goals.request import Request
 from motion_synth_ros.world.errand import check_id
 
-MOST_GOALS = 200
+MOST_PEOPLE = 200
+MOST_GOALS = 200  # of one person
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from motion_synth_ros.world.cast import Cast
 from motion_synth_ros.world.character import Routine
 from motion_synth_ros.world.courtesy import GIVE_UP, Appeal
 from motion_synth_ros.world.person import Person
-from motion_synth_ros.world.reactions import DELAY, REACTION
+from motion_synth_ros.world.reactions import DELAY
 from motion_synth_ros.world.steering import Helm
 
 if TYPE_CHECKING:
@@ -36,6 +36,7 @@ _PLANNING = 12  # frames between any two people's new goals, which spreads their
 _FIRST_APPEAL, _APPEALS = FPS, 2 * FPS  # frames of waiting before the first, and between them
 _AFTER_FAILURE = 2 * FPS  # frames before the next goal
 _TURN_OF_THE_WHEEL = 8  # frames between changes of a twist that are followed
+_STEERING = 7  # frames from a twist to the first that follows it
 _SAME_TWIST = 0.05  # m/s and rad/s
 
 
@@ -129,7 +130,7 @@ class Marshal:
         request = replace(
             character.request(goal, routine.seed), after=person.timeline.cut(first)[0]
         )
-        synthesizer = person.pilot.synthesizer
+        synthesizer, pilot = person.pilot.synthesizer, None
         try:
             pilot = cast.pilot(synthesizer, person.id, request, person.yields)
         except MotionSynthError as error:
@@ -138,10 +139,10 @@ class Marshal:
             if isinstance(error, Occupied) and cast.now < routine.patience:
                 return
             cast.complain(person, error)
-        else:
+        routine.count, routine.patience = routine.count + 1, math.inf
+        if pilot:
             person.errand = None
             cast.take_over(person, pilot, first)
-        routine.count, routine.patience = routine.count + 1, math.inf
 
     def _steer(self, person: Person) -> None:
         cast, pilot = self.cast, person.pilot
@@ -154,7 +155,7 @@ class Marshal:
                 return
         elif old is None and not is_live:
             return
-        wanted = cast.now + REACTION
+        wanted = cast.now + _STEERING
         while True:
             after, cut = person.timeline.cut(wanted)
             if cut < person.timeline.end or not person.pilot.is_drawing:

@@ -17,6 +17,7 @@ from motion_synth_ros.errors import BadRequest, MotionSynthError, NoScene
 from motion_synth_ros.motion.motion import FPS, Motion
 from motion_synth_ros.world.audition import placed
 from motion_synth_ros.world.cast import LEAD, Cast
+from motion_synth_ros.world.character import MOST_PEOPLE
 from motion_synth_ros.world.clock import FrameClock
 from motion_synth_ros.world.errand import Cancelled, Errand, Order
 from motion_synth_ros.world.marshal import RETRY
@@ -29,7 +30,6 @@ if TYPE_CHECKING:
     from motion_synth_ros.planning.path import Path
     from motion_synth_ros.synthesizer import Plan, Synthesizer
 
-MOST_PEOPLE = 200
 LONGEST_WAIT = 600 * FPS  # frames until a start time; the wait is sent as frames
 _ALLOWANCE = 6  # frames that making the first new ones is expected to take
 _HEAD_START = FPS  # frames that play while the next ones are made

@@ -54,7 +54,7 @@ class Person:
     def status(self, now: float) -> Status:
         """How they are at a frame."""
         pilot, instant = self.pilot, self.timeline.at(now)
-        is_over = pilot.is_done and now >= self.timeline.end - 1
+        is_over = pilot.is_done and (now >= self.timeline.end - 1 or pilot.current is None)
         is_queued = self.routine is not None and self.routine.patience < math.inf
         state = "waiting" if now >= pilot.held_since or is_queued else "idle" if is_over else "busy"
         motion = instant.motion

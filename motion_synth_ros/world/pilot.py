@@ -20,7 +20,7 @@ from motion_synth_ros.goals.staying import WALKING
 from motion_synth_ros.motion.engine import Rejected
 from motion_synth_ros.motion.motion import FPS, Motion
 from motion_synth_ros.planning.detours import NOBODY
-from motion_synth_ros.planning.passing import LANES, Passer
+from motion_synth_ros.planning.passing import Passer
 from motion_synth_ros.threads import one_thread
 from motion_synth_ros.world.agenda import Agenda, Task
 from motion_synth_ros.world.moves import Move, Negotiation
@@ -44,6 +44,11 @@ class Draft:
     task: Task
     move: Move
 
+    def hurried(self) -> "Draft":
+        """The same, with its first frames made sooner."""
+        stretch = self.move.stretch and replace(self.move.stretch, is_urgent=True)
+        return replace(self, move=replace(self.move, stretch=stretch))
+
 
 @dataclass(frozen=True)
 class Piece:
@@ -56,7 +61,7 @@ class Piece:
 class Pilot:
     """Draws frames as `Performance` does, but may halt, wait, and be turned back to any frame."""
 
-    lanes = LANES
+    is_steered = False
 
     def __init__(
         self, synthesizer: "Synthesizer", plan: "Plan", traffic: Callable[[], Traffic]
@@ -124,7 +129,9 @@ class Pilot:
         recent, margin = outset.recent, WIDER * (self._failures % DRAWS)
         waited = min(max(first - self.held_since, 0) / FPS, _MOST_IMPATIENCE)
         wanted = self._wanted(task, recent, margin)
-        passer = Passer(not wanted.leave.anchors and pace_of(recent) > WALKING, waited, self.lanes)
+        passer = Passer(
+            not wanted.leave.anchors and pace_of(recent) > WALKING, waited, self.is_steered
+        )
         talks = Negotiation(self.poser, self.silhouette, self.traffic(), first, recent[-1], margin)
         return Draft(first, outset, task, talks.move(wanted, passer))
 

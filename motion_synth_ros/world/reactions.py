@@ -97,12 +97,12 @@ def _replan(cast: Cast, person: Person, wanted: int, frames: Array) -> bool:
     traffic = person.pilot.traffic()
     old, new = (_intrusion(p, traffic, frames) for p in (person.presence, _with(person, draft)))
     if new < _BETTER * old:
-        cast.follow(person, draft)
+        cast.follow(person, draft.hurried() if draft.first <= cast.now + DELAY else draft)
     return new == 0 < old
 
 
 def _with(person: Person, draft: Draft) -> Presence:
-    return person.presence.revised(draft.first, draft.move.forecast, 0)
+    return person.presence.revised(draft.first, draft.move.forecast, draft.first - 2 * _NOTICE)
 
 
 def _planned(person: Person) -> int:

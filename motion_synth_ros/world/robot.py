@@ -13,7 +13,8 @@ from motion_synth_ros.scene.scene import Scene
 from motion_synth_ros.world.traffic import Presence
 
 RADIUS, MOST_RADIUS = 0.3, 1.5  # metres
-SILENCE = 0.5  # seconds without a pose, on the world's clock and the wall's, before time goes on
+_SILENCE = FPS // 2  # frames without a pose, from which it may have fallen silent
+_PATIENCE = 1.0  # seconds of the wall's clock for which a pose is then still waited for
 _BRIEF, _STEADY = 0.11 * FPS, 0.6 * FPS  # frames over which the velocity is fitted
 _SUDDEN = 0.15  # m/s between the two fits, from which the brief one is believed
 _CREEP, _FASTEST = 0.05, 8.0  # m/s: under this it stands, and over that it was put somewhere else
@@ -32,7 +33,8 @@ class Robot:
         self._inbox: deque[tuple[float, float, float]] = deque()  # any thread appends
         self._known: list[tuple[float, float, float]] = []
         self.newest = -math.inf  # the frame of the last pose
-        self._heard = -math.inf  # and the wall's time at which it came
+        self._silent_after = -math.inf  # the pose after which no other is waited for
+        self._waiting = (0, math.inf)  # for the pose of this tick, since this time of the wall's
         self.presence: Presence | None = None
 
     @property
@@ -52,12 +54,22 @@ class Robot:
             raise BadRequest("The robot's place is not finite; check its odometry.")
         if (frame := frame + _ON_A_FRAME) > self.newest:
             self._inbox.append((frame, x, y))
-            self.newest, self._heard = frame, time.monotonic()
+            self.newest = frame
 
     def is_awaited(self, tick: int, now: float) -> bool:
         """Whether a pose that belongs to a tick may still be on its way."""
-        is_silent = now - self.newest > SILENCE * FPS and time.monotonic() - self._heard > SILENCE
-        return self.newest < tick and not is_silent
+        newest = self.newest
+        if newest >= tick or newest == self._silent_after:
+            return False
+        if self._waiting[0] != tick or now - newest <= _SILENCE:
+            self._waiting = tick, time.monotonic()
+        elif time.monotonic() - self._waiting[1] > _PATIENCE:
+            self._silent_after = newest
+        return True
+
+    def fall_silent(self) -> None:
+        """Wait for no more poses, until another has come."""
+        self._silent_after = self.newest
 
     def forget(self, before: float) -> float | None:
         """Drop the poses before a frame, and return the frame of the next one, if it has come."""

@@ -1,9 +1,10 @@
 """Scenarios: who is there, what they do, and what the robot must keep to."""
 
 import zlib
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -43,6 +44,7 @@ class Scenario:
     roles: tuple[Role, ...]
     name: str = ""
     scene: str | Path = ""  # a key of `SCENES`, or a file; empty leaves the choice to the caller
+    scene_options: Mapping[str, Any] = field(default_factory=dict)  # keywords of `Scene.load`
     seed: int = 0
     seconds: float | None = None  # for which the robot is scored
     robot_radius: float | None = None
@@ -72,7 +74,7 @@ class Scenario:
         """The scene that it names, if any."""
         if isinstance(self.scene, str) and self.scene in SCENES:
             return SCENES[self.scene]()
-        return Scene.load(self.scene) if self.scene else None
+        return Scene.load(self.scene, **self.scene_options) if self.scene else None
 
 
 def shipped() -> list[str]:

@@ -9,8 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from motion_synth_ros.body.files import BETAS
 from motion_synth_ros.errors import BadFile, BadRequest
 from motion_synth_ros.scene.readers.opening import open_text, reading
-from motion_synth_ros.world.character import MOST_GOALS, Character, Trigger
-from motion_synth_ros.world.orders import MOST_PEOPLE
+from motion_synth_ros.world.character import MOST_GOALS, MOST_PEOPLE, Character, Trigger
 from motion_synth_ros.world.recording import LONGEST, Recording
 from motion_synth_ros.world.robot import MOST_RADIUS
 from motion_synth_ros.world.scenario import SCENES, Role, Scenario
@@ -20,6 +19,7 @@ FORMAT_VERSION = 1
 MOST_BYTES = 1_000_000
 _NOTHING = ("", "~", "null", "Null", "NULL")
 _Listed = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
+_Filed = BeforeValidator(lambda value: {"file": value} if isinstance(value, str) else value)
 
 
 class _Loader(yaml.BaseLoader):
@@ -84,9 +84,26 @@ class _Thresholds(_Entry):
     personal_space: float = Thresholds.personal_space
 
 
+class _Scene(_Entry):
+    file: str
+    labels: str | None = None
+    point_labels: str | None = None
+    boxes: str | None = None
+    up: str | None = None
+    unit: str | None = None
+    topic: str | None = None
+
+    def options(self, folder: Path) -> dict[str, Any]:
+        given = self.model_dump(exclude={"file"}, exclude_none=True)
+        for key in {"labels", "point_labels", "boxes"} & given.keys():
+            is_file = Path(given[key]).suffix  # unlike the name of a table that is built in
+            given[key] = folder / Path(given[key]).expanduser() if is_file else Path(given[key])
+        return given
+
+
 class _File(_Entry):
     version: int
-    scene: str = ""
+    scene: Annotated[_Scene, _Filed] = _Scene(file="")
     seed: int = Field(0, ge=0)
     seconds: float | None = Field(None, gt=0, le=LONGEST)
     robot: _Robot = _Robot()
@@ -119,11 +136,12 @@ def _scenario(path: Path, file: _File) -> Scenario:
             roles.append(person.role())
         except BadRequest as error:
             raise BadRequest(f"{person.id!r:.70}: {error}") from None
-    is_file = file.scene and file.scene not in SCENES
+    scene = file.scene.file
     return Scenario(
         tuple(roles),
         path.stem,
-        path.parent / Path(file.scene).expanduser() if is_file else file.scene,
+        path.parent / Path(scene).expanduser() if scene and scene not in SCENES else scene,
+        file.scene.options(path.parent),
         file.seed,
         file.seconds,
         robot.radius,
@@ -140,7 +158,7 @@ def _fault(error: ValidationError) -> str:
     if fault["type"] == "extra_forbidden":
         parents = [at for at in fault["loc"][:-1] if isinstance(at, str)]
         kinds = {"people": _Person, "when": _When, "robot": _Robot, "thresholds": _Thresholds}
-        keys = (kinds[parents[-1]] if parents else _File).model_fields
+        keys = (kinds.get(parents[-1], _Scene) if parents else _File).model_fields
         return f"there is no key '{where}'; use: {', '.join(keys)}"
     if fault["type"] == "model_type":
         return f"'{where}' should hold keys with values, as in 'key: value'"

@@ -4,6 +4,7 @@ import json
 import math
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,8 +14,10 @@ from motion_synth_ros.errors import BadRequest
 from motion_synth_ros.files import replacing
 from motion_synth_ros.motion.motion import FPS
 from motion_synth_ros.planning.outlines import discs, gaps
-from motion_synth_ros.world.cast import Cast
-from motion_synth_ros.world.person import Person
+
+if TYPE_CHECKING:
+    from motion_synth_ros.world.cast import Cast
+    from motion_synth_ros.world.person import Person
 
 FORMAT_VERSION = 1
 _PARTED = 0.05  # metres apart, from which the next touch is another collision
@@ -112,7 +115,7 @@ class Score:
     _touching: set[str] = field(default_factory=set)
     _collisions: list[Collision] = field(default_factory=list)
 
-    def add(self, cast: Cast) -> None:
+    def add(self, cast: "Cast") -> None:
         """Count the frame `cast.now`."""
         self.frames, place = cast.now + 1 - self.since, cast.robot.place(cast.now)
         if place is None:
@@ -137,7 +140,7 @@ class Score:
                 self._touching.discard(person.id)
         self._intruding += is_intruding
 
-    def report(self, cast: Cast, scenario: str, seed: int, finished: bool) -> Report:
+    def report(self, cast: "Cast", scenario: str, seed: int, finished: bool) -> Report:
         """The figures so far."""
         people = {
             name: {
@@ -163,7 +166,7 @@ class Score:
             self.thresholds,
         )
 
-    def _collision(self, cast: Cast, person: Person, place: Array) -> Collision:
+    def _collision(self, cast: "Cast", person: "Person", place: Array) -> Collision:
         pelvis = person.timeline.frames(cast.now - _MEAN, cast.now + _MEAN + 1).joints[
             :, Joint.PELVIS
         ]
@@ -176,7 +179,7 @@ class Score:
         return Collision(_seconds(cast.now - self.since), person.id, (x, y), robot, own)
 
 
-def _clearance(person: Person, frame: int, place: Array) -> float:
+def _clearance(person: "Person", frame: int, place: Array) -> float:
     """Metres from a place (2,) to a person's skin, seen from above."""
     circles = person.pilot.silhouette.circles(person.timeline.frames(frame, frame + 1))[0]
     return float((np.hypot(*(circles[:, :2] - place).T) - circles[:, 2]).min())

@@ -73,6 +73,8 @@ class Simulation:
             # A tick waits for the first pose at or after it, so that one is sent along.
             while self._poses and self.world.robot.newest < self.frame + self.world.clock.lag:
                 self.world.see_robot(*self._poses.popleft())
+                if not self._poses:
+                    self.world.robot.fall_silent()
             finish(self.world.advance())
             self.frame += 1
 

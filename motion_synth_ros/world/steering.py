@@ -40,7 +40,7 @@ def limited(vx: float, vy: float, yaw_rate: float) -> Array:
 class Helm(Pilot):
     """Follows `twist` for a few seconds, and then stops. Without one, its plan is just to stop."""
 
-    lanes = 0  # the one who steers chooses the side
+    is_steered = True
     twist: Array | None = None
     renewed = 0  # the frame at which it was last laid out
 

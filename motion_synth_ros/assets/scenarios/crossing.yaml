@@ -9,11 +9,11 @@ people:
     start: [5, 1.2, 1.57]
     betas: random
     speed: [0.9, 1.3]
-    when: {robot_near: [5, 4], within: 1.9}
+    when: {robot_near: [5, 4], within: 2.2}
     goals: ["go to (5, 7)", "go to the shelf"]
   - id: southbound
     start: [8.5, 7, -1.57]
     betas: random
     speed: [0.9, 1.3]
-    when: {robot_near: [8.5, 4], within: 2}
+    when: {robot_near: [8.5, 4], within: 2.3}
     goals: ["go to the counter"]
