@@ -89,7 +89,7 @@ def programs(given: Mapping[str, str]) -> list[Program]:
 
 
 def _parse(argument: "Field[Any]", text: str) -> Any:
-    kind = type(argument.default)
+    kind: Any = type(argument.default)
     try:
         return _TRUTHS[text.lower()] if kind is bool else kind(text)
     except (KeyError, ValueError):

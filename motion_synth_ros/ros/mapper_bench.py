@@ -69,7 +69,8 @@ def _beside(client: MotionClient, mapper: Callable[[], None], seconds: float) ->
         lambda: client.call(srv.PlanPath, "plan_path", route),
         lambda: client.synthesize(_SENTENCE, start=client.place(*START), plan_only=True),
     )
-    rows, stamps, begin = [], set(), time.monotonic() + _LEAD_IN
+    rows: list[list[float]] = []
+    stamps, begin = set(), time.monotonic() + _LEAD_IN
     while time.monotonic() < begin + seconds or not rows:
         counts, row = time.monotonic() > begin, [_timed(client, call) for call in calls]
         if counts:

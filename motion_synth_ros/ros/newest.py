@@ -10,14 +10,8 @@ from typing import Any
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from rclpy.serialization import deserialize_message
 
-from motion_synth_ros.ros.node import LATCHED, MotionNode
+from motion_synth_ros.ros.node import LATCHED, QUIET, MotionNode
 
-try:
-    from rclpy.event_handler import SubscriptionEventCallbacks
-except ImportError:  # Humble
-    from rclpy.qos_event import SubscriptionEventCallbacks
-
-QUIET = SubscriptionEventCallbacks(use_default_callbacks=False)  # where mismatches are expected
 # Maps latch, plain publishers do not, and sensors are best effort. No one subscription gets the
 # most from all three, so a message may arrive on several.
 _PROFILES = (

@@ -26,6 +26,13 @@ from motion_synth_ros.ros.diagnostics import PERIOD, Diagnostics, Finding
 from motion_synth_ros.ros.launcher import STOP_SIGNALS
 from motion_synth_ros.ros.settings import KINDS, Settings
 
+try:
+    from rclpy.event_handler import SubscriptionEventCallbacks
+except ImportError:  # Humble
+    from rclpy.qos_event import SubscriptionEventCallbacks
+
+# For subscriptions that expect mismatches, or are many: each warning is one more thing to wait on.
+QUIET = SubscriptionEventCallbacks(use_default_callbacks=False)
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 _PATIENCE = 0.5  # seconds that a running callback has to end at shutdown
 
@@ -97,7 +104,7 @@ class MotionNode(Node):
             description=setting.metadata["description"], read_only=True, dynamic_typing=True
         )
         value = self.declare_parameter(setting.name, setting.default, about).value
-        kind = type(setting.default)
+        kind: Any = type(setting.default)
         if type(value) is not kind and (type(value), kind) != (int, float):
             raise BadRequest(f"{setting.name} cannot be {value!r}; give {KINDS[kind]}.")
         return kind(value)

@@ -11,7 +11,7 @@ from motion_synth_ros.errors import MotionSynthError
 from motion_synth_ros.language.telling import tell
 from motion_synth_ros.ros import convert
 from motion_synth_ros.ros.desk import Desk
-from motion_synth_ros.ros.newest import QUIET
+from motion_synth_ros.ros.node import QUIET
 from motion_synth_ros.ros.requests import read_build, read_start
 from motion_synth_ros.ros.stage import Stage
 from motion_synth_ros.ros.timelines import topic_of

@@ -15,7 +15,7 @@ from motion_synth_ros.ros import convert
 from motion_synth_ros.ros.desk import Desk
 from motion_synth_ros.ros.diagnostics import Finding, Level
 from motion_synth_ros.ros.frames import UnknownFrame
-from motion_synth_ros.ros.newest import QUIET
+from motion_synth_ros.ros.node import QUIET
 from motion_synth_ros.world.clock import frame_at, time_of
 
 _SECOND = 10**9

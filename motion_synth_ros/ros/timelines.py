@@ -8,7 +8,7 @@ from motion_synth_ros import msg
 from motion_synth_ros.errors import MotionSynthError, UnknownPerson
 from motion_synth_ros.ros import convert
 from motion_synth_ros.ros.diagnostics import Finding, Level
-from motion_synth_ros.ros.node import LATCHED, MotionNode
+from motion_synth_ros.ros.node import LATCHED, QUIET, MotionNode
 from motion_synth_ros.world.clock import FrameClock, frame_at
 from motion_synth_ros.world.timeline import HISTORY, Revision, Timeline
 
@@ -151,7 +151,7 @@ class Follower:
         for human_id, topic in zip(roster.human_ids, roster.topics):
             if human_id not in self._subscriptions:
                 self._subscriptions[human_id] = self._node.create_subscription(
-                    msg.HumanTrajectory, topic, self._follow, LATCHED
+                    msg.HumanTrajectory, topic, self._follow, LATCHED, event_callbacks=QUIET
                 )
 
     def _has_left(self, arrival: int) -> bool:
