@@ -154,6 +154,7 @@ def test_going_back_and_the_same_name_mean_the_same_object():
         ("watch TV without sitting down", "look:tv"),
         ("don't forget to close the door", "touch:door"),
         ("sit on the bench or the sofa", "sit:sofa"),
+        ("sit on the bench/sofa", "sit:sofa"),
         ("touch the shelf twice", "touch:shelf touch:shelf"),
         ("sit on the sofa twice", "sit:sofa stand: sit:sofa"),
         ("wave, then do it again", "wave: wave:"),
@@ -226,6 +227,7 @@ def test_another_word_of_english_is_never_taken_for_furniture(name):
         ("go to the bathroom", UnknownObject),
         ("take the keys from the piano", UnknownObject),
         ("take a bow", UnknownObject),
+        ("[bold]juggle[/bold]", UnknownVerb),
     ],
 )
 def test_what_cannot_be_done_is_refused_or_skipped_with_its_clause(clause, error):

@@ -15,13 +15,13 @@ _TOKEN = re.compile(
     r"(?P<stop>(?:^|(?<=[.\n]\s))[ \t]*(?:step )?\d{1,3}[.):](?=\s+[^\W\d])|^[ \t]*[*\u2022]"
     r"|[;!?\n\r\u2026]|\.(?!\d))"
     r"|(?P<comma>(?<!\d),|,(?!\s*(?:y\s*=\s*)?[-+]?\.?\d)|(?<=\s)-+(?=\s+[^\W\d]))"
-    r"|(?P<site>\b(?:www\.)?\w+\.(?:com|org|net)\b)"
+    r"|(?P<site>\b(?:www\.)?\w+\.(?:com|org|net)\b)|(?P<slash>(?<=[a-z])/(?=[a-z]))"
     rf"|->|[mk]m?/[sh]\b|\bt\.v\b|(?<=[^\W\d])-(?=\d)|{NUMBER}|[^\W\d_]+(?:'[^\W\d_]+)?"
     r"|[^\s\w\"'(),\[\]:=#-]|-(?= \d)",
     re.IGNORECASE | re.MULTILINE,
 )
 _PLAIN = str.maketrans("\u2018\u2019\u201c\u201d\u2212\u2013\u2014\ufeff\u200b`", "''\"\"---  '")
-_SAME = {"->": "then", "\u2192": "then", "&": "and", "/": "or", "t.v": "tv", "dont": "don't"}
+_SAME = {"->": "then", "\u2192": "then", "&": "and", "t.v": "tv", "dont": "don't"}
 _SAME |= {"im": "i am", "ill": "i will", "ti": "it"}
 _SAME |= dict.fromkeys(["my", "his", "her", "our", "their"], "your")
 _SAME |= dict.fromkeys(["me", "myself", "yourself", "himself", "herself"], "you")
@@ -48,7 +48,7 @@ def tokens(text: str) -> list[Token]:
     for match in _TOKEN.finditer(text.translate(_PLAIN)):
         word = unicodedata.normalize("NFKC", match[0]).casefold()
         word = STOP if match["stop"] else COMMA if match["comma"] else _SAME.get(word, word)
-        word = "website" if match["site"] else word
+        word = "website" if match["site"] else "or" if match["slash"] else word
         is_doubled = word in ("the", "a", "to") and bool(found) and found[-1].word == word
         is_hyphen = word == "-" and text[match.end() : match.end() + 1].isdigit()  # "chair-3"
         if not is_doubled and not is_hyphen:
