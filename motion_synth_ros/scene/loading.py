@@ -51,7 +51,7 @@ def read_scene(
     topic: str | None,
 ) -> tuple[Cloud, Sequence[Box]]:
     """Return the labelled cloud at `path` and its boxes; the arguments are `Scene.load`'s."""
-    reader, source = _reader_for(path)
+    reader, source = reader_for(path)
     if topic is not None and reader is not read_bag:
         raise BadRequest(f"{path} is no bag, so it has no topic; leave out --topic.")
     if labels is not None and Path(labels).suffix.lower() in BINARY_SUFFIXES:
@@ -85,11 +85,11 @@ def input_files(path: Path) -> list[Path]:
     files = [path, *filter(None, (_beside(path, ends) for ends in (TABLES, POINT_LABELS, BOXES)))]
     if path.is_dir():
         return [*files, *path.iterdir()]
-    reader, source = _reader_for(path)
+    reader, source = reader_for(path)
     return [*files, nav2_map.image_of(source)] if reader is nav2_map.read_map else files
 
 
-def _reader_for(path: Path) -> tuple[Callable[[Path], Cloud], Path]:
+def reader_for(path: Path) -> tuple[Callable[[Path], Cloud], Path]:
     """Return the reader for a file or a folder, and what to give it."""
     if path.name == "metadata.yaml":
         return read_bag, path.parent
