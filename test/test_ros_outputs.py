@@ -58,8 +58,10 @@ def ros():
         points = box((-WALL, WALL), (-WALL, WALL), (FLOOR, CEILING), spacing=0.05)
         labels = np.select([points[:, 2] == FLOOR, points[:, 2] == CEILING], [1, 2], 3)
         client.send_scene(Scene.from_points(points, labels, {1: "floor", 2: "ceiling", 3: "wall"}))
+        client.timeout = 300  # on a fresh checkout, the synthesizer compiles its kernels first
+        client.wait(lambda: client.status.objects)
         client.frame = 30_000
-        client.run_clock(lambda: client.status.objects)
+        heard(client, (LaserScan, "obstacles/clearing"))
         # The examples wait on the clock, which here is ours to move.
         client.now = lambda: time_of(client.frame)
         client.sleep_until = lambda time: client.set_clock(max(int(frame_at(time)), client.frame))
