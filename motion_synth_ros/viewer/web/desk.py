@@ -3,7 +3,7 @@
 import html
 import traceback
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from queue import Queue
 from typing import Any
 
@@ -14,6 +14,7 @@ from motion_synth_ros.threads import one_thread
 from motion_synth_ros.viewer import colours
 
 Job = Callable[[Any], object]  # takes viser's event
+Input = Any  # a control that we also set: mypy takes viser's `value` to be read-only
 
 
 class Note:
@@ -50,7 +51,7 @@ class Desk:
                 return
         self._waiting.put((job, event))
 
-    def later(self, job: Job) -> Callable[[Any], Awaitable[None]]:
+    def later(self, job: Job) -> Callable[[Any], Any]:
         """A callback for viser that queues `job`. Coroutines are called in the order of events."""
 
         async def queue(event: Any) -> None:

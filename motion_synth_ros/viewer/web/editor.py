@@ -12,7 +12,7 @@ from motion_synth_ros.body.skeleton import Joint
 from motion_synth_ros.errors import BadKeypoints
 from motion_synth_ros.goals.keypoints import ACTIONS
 from motion_synth_ros.viewer import colours
-from motion_synth_ros.viewer.web.desk import Desk, Note, send
+from motion_synth_ros.viewer.web.desk import Desk, Input, Note, send
 from motion_synth_ros.viewer.web.stage import Stage
 from motion_synth_ros.viewer.web.studio import Draft, Studio, chain_of, drafts_of, keypoint_file
 
@@ -33,14 +33,16 @@ class Editor:
         self._stage, self._studio, self._desk = stage, studio, desk
         self._drafts, self._index = [Draft()], 0
         self._poses: dict[int, viser.MeshHandle] = {}  # by the id of the draft
-        self._handles: dict[Joint, viser.TransformControlsHandle] = {}
+        self._handles: list[viser.SceneNodeHandle] = []
         self._drawn = 0  # nodes so far, which gives each a name of its own
         gui = stage.server.gui
-        self._which = gui.add_dropdown("Action", ["1"])
-        self._kind = gui.add_dropdown("Kind", [_INFERRED, *ACTIONS])
+        self._which: Input = gui.add_dropdown("Action", ["1"])
+        self._kind: Input = gui.add_dropdown("Kind", [_INFERRED, *ACTIONS])
         names = dict.fromkeys(joint.name.lower() for joint in (*_USUAL, *Joint))
-        self._joint = gui.add_dropdown("Joint", list(names), hint="The next that a click places")
-        self._place = gui.add_vector3("Place (m)", (0.0, 0.0, 0.0), step=0.01)
+        self._joint: Input = gui.add_dropdown(
+            "Joint", list(names), hint="The next that a click places"
+        )
+        self._place: Input = gui.add_vector3("Place (m)", (0.0, 0.0, 0.0), step=0.01)
         self._verdict = Note(gui, "verdict")
         self._which.on_update(desk.later(lambda _: self._select(int(self._which.value) - 1)))
         self._kind.on_update(desk.later(self._set_kind))
@@ -130,20 +132,20 @@ class Editor:
             self._solve(draft)
 
     def _draw_handles(self) -> None:
-        scene = self._stage.server.scene
-        for handle in self._handles.values():
-            handle.remove()
-        self._handles = {}
-        for joint, place in self._draft.places.items():
-            name = self._name("keypoint")
-            handle = self._handles[joint] = scene.add_transform_controls(
-                name,
-                _HANDLE,
-                disable_rotations=True,
-                depth_test=False,
-                position=self._stage.local(place),
-            )
-            handle.on_update(self._desk.later(partial(self._dragged, self._draft, joint)))
+        """Arrows come with the pose. Before it, they would swallow the click for the other foot."""
+        scene, places = self._stage.server.scene, self._draft.places
+        while self._handles:
+            self._handles.pop().remove()
+        for joint, place in places.items():
+            name, at = self._name("keypoint"), self._stage.local(place)
+            if len(places) < _FEWEST:
+                self._handles.append(scene.add_frame(name, show_axes=False, position=at))
+            else:
+                arrows = scene.add_transform_controls(
+                    name, _HANDLE, disable_rotations=True, depth_test=False, position=at
+                )
+                arrows.on_update(self._desk.later(partial(self._dragged, self._draft, joint)))
+                self._handles.append(arrows)
             scene.add_icosphere(f"{name}/ball", _BALL, colours.KEYPOINT, subdivisions=2)
 
     def _solve(self, draft: Draft) -> None:

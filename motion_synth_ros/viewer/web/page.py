@@ -11,7 +11,7 @@ from motion_synth_ros.export import formats
 from motion_synth_ros.goals.reading import describe
 from motion_synth_ros.goals.request import ENGINES
 from motion_synth_ros.viewer import colours, preview
-from motion_synth_ros.viewer.web.desk import Desk, Note, send
+from motion_synth_ros.viewer.web.desk import Desk, Input, Note, send
 from motion_synth_ros.viewer.web.editor import Editor
 from motion_synth_ros.viewer.web.player import Player
 from motion_synth_ros.viewer.web.stage import Stage
@@ -54,7 +54,7 @@ class Page:
             self._engine = gui.add_dropdown("Engine", ENGINES, initial_value=request.engine)
             self._seed = gui.add_number("Seed", int(request.seed), min=0, step=1)
             self._skip = gui.add_checkbox("Skip unknown", request.skip_unknown)
-            self._yaw = gui.add_slider("Start yaw (rad)", -3.15, 3.15, 0.05, 0.0)
+            self._yaw: Input = gui.add_slider("Start yaw (rad)", -3.15, 3.15, 0.05, 0.0)
             self._yaw.on_update(desk.later(self._turned))
         desk.add(lambda _: self._stand())
         desk.add(self._open)

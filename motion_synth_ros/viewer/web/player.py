@@ -15,7 +15,7 @@ from motion_synth_ros.occupancy.crowd import Crowd, Person
 from motion_synth_ros.occupancy.occupancy import Occupancy
 from motion_synth_ros.viewer import colours
 from motion_synth_ros.viewer.figure import box_mesh
-from motion_synth_ros.viewer.web.desk import Note
+from motion_synth_ros.viewer.web.desk import Input, Note
 from motion_synth_ros.viewer.web.stage import Stage
 
 _VOXEL = 0.05  # metres, as on the `occupancy` topic
@@ -28,8 +28,8 @@ class Player:
     def __init__(self, stage: Stage, body: Body) -> None:
         gui = stage.server.gui
         self._stage, self._body, self._occupancy = stage, body, Occupancy(body)
-        self._playing = gui.add_checkbox("Play", False)
-        self._frame = gui.add_slider("Frame", 0, 1, 1, 0, disabled=True)
+        self._playing: Input = gui.add_checkbox("Play", False)
+        self._frame: Input = gui.add_slider("Frame", 0, 1, 1, 0, disabled=True)
         self._clock = Note(gui, "clock")
         self._has_path = gui.add_checkbox("Path", True)
         self._has_voxels = gui.add_checkbox(
