@@ -6,6 +6,7 @@ import numpy as np
 
 from motion_synth_ros import Synthesizer
 from motion_synth_ros.evaluation.crowd_bodies import body_gaps
+from motion_synth_ros.motion.motion import FPS
 from motion_synth_ros.scene import furniture as make
 from motion_synth_ros.scene.shapes import placed
 from motion_synth_ros.world.scenario import Role, Scenario
@@ -50,9 +51,11 @@ def way(simulation, human_id):
 
 
 def assert_sound(simulation):
-    """No goal was given up, no two meshes touch, and no joint leaps."""
+    """No goal was given up, no two meshes touch, no joint jerks, and nobody freezes in a step."""
     motions = [simulation.motion(name) for name in simulation.world.people]
     assert not simulation.world.report().problems
     assert body_gaps(simulation.world.synthesizer.body, motions).min() > 0
     for motion in motions:
-        assert np.linalg.norm(np.diff(motion.joints, axis=0), axis=2).max() < 0.2
+        assert np.linalg.norm(np.diff(motion.joints, 2, axis=0), axis=2).max() * FPS**2 < 150
+        is_frozen = ~np.diff(motion.joints, axis=0).any((1, 2))
+        assert not (is_frozen & (motion.actions[1:] == "walk")).any()

@@ -84,6 +84,7 @@ def test_a_drive_is_read_and_its_gaps_are_filled(tmp_path, text):
     ("text", "said"),
     [
         ("0,1,2\n1,1,\n", "Line 2"),
+        ("t,x,y\nN/A,1,2\n1,1,2\n", "Line 2"),
         ("1,1,2\n0,1,3\n", "line 2 .* does not rise"),
         ("east,north,when\n0,1,2\n", "name columns t, x and y"),
         ("0,1,2\n1000000000,1,2\n", "in seconds"),

@@ -39,6 +39,7 @@ _FORESEEABLE = (
 )
 _TRUNK = 0.2  # metres round the pelvis that count as hit
 _VISIBLE = 0.01  # metres that a joint must be off its undisturbed place for a reaction to show
+_PLAIN = 0.05  # and the pelvis, for it to be plain to see
 _WALKING_INTO = 0.1  # m/s towards the robot at a touch
 _NEAR = 1.0  # metres up to which clearance is measured
 
@@ -52,6 +53,7 @@ class Meeting:
     clearance: float
     walked_into: bool
     shown: float  # seconds from the pose that calls for a reaction until one shows; 0 if earlier
+    swerved: float  # and until the pelvis is plainly off its course
     computed: float  # seconds of processor time from that pose to the revision, at most
     arrived: bool
 
@@ -92,14 +94,21 @@ def meet(synthesizer: Synthesizer, seed: int) -> Meeting:
     apart, would_be = (
         robot_gaps(synthesizer.body, m, robot, radius, _NEAR) for m in (played, free)
     )
-    is_off = np.linalg.norm(played.joints - free.joints, axis=-1).max(1) > _VISIBLE
-    shown = is_off.argmax() / FPS if is_off.any() else np.inf
+    off, alarm = (
+        np.linalg.norm(played.joints - free.joints, axis=-1),
+        _alarm(free, times, places, radius),
+    )
+    shown, swerved = (
+        max(np.append(is_off, True).argmax() / FPS - alarm, 0.0)
+        for is_off in (off.max(1) > _VISIBLE, off[:, 0] > _PLAIN)
+    )
     return Meeting(
         kind,
         float(would_be.min()),
         float(apart.min()),
         _walks_into(played, robot, apart),
-        max(shown - _alarm(free, times, places, radius), 0.0),
+        shown,
+        swerved,
         max(costs, default=0.0),
         bool(np.hypot(*(played.joints[-1, 0, :2] - goal)) < 0.3),
     )
@@ -119,13 +128,14 @@ def meetings_table(meetings: Iterable[Meeting]) -> Table:
                     sum(m.clearance < 0 and not m.walked_into for m in own),
                     min(m.clearance for m in own),
                     sum(m.arrived for m in own),
-                    round(1000 * min(max(m.shown for m in own), _SECONDS)),
+                    round(1000 * max(m.shown for m in own)),
+                    round(1000 * max(m.swerved for m in own)),
                     round(1000 * float(np.median([m.computed for m in own]))),
                     round(1000 * max(m.computed for m in own)),
                 )
             )
     header = ("meeting", "runs", "hits if ignored", "walked into it", "run into by it")
-    times = ("slowest reaction, ms", "median compute, ms", "longest compute, ms")
+    times = ("shows, ms", "pelvis 5 cm off, ms", "median compute, ms", "longest compute, ms")
     return "Meetings with a robot", (*header, "least clearance, m", "arrived", *times), rows
 
 

@@ -89,7 +89,7 @@ def pass_by(
 
 
 def _undone(track: Array, frames: Array, others: Array, needs: Array, passer: Passer) -> Array:
-    """The cost (S,) of halting short at each station. Nothing is gained beside or past a blocker."""
+    """The cost (S,) of halting at each station. Nothing is gained beside or past a blocker."""
     steps = frames // STEP_FRAMES
     spare = gaps(discs(track[frames, None, :2], 0.0), others[steps]) - needs[steps]
     is_blocked = spare.min(1) < _SHORT_OF * (not passer.is_steered)

@@ -62,7 +62,7 @@ class Negotiation:
         walk = np.zeros((0, 5)) if track is None else shape.of_track(track)
         whole = np.vstack([leave, walk, arrive])
         stay = Move(None, here, whole)
-        if self._is_barred(whole if track is None else leave, here):
+        if not passer.is_moving and self._is_barred(whole if track is None else leave, here):
             return stay
         if track is None:
             return Move(wanted, whole, whole, len(leave), is_halt=False)

@@ -82,8 +82,8 @@ class Orders:
         allowance = _ALLOWANCE
         while True:
             began, known = self.clock.now(), self.people.get(order.human_id)
-            pilot, cut = yield from self._prepare(order, allowance)
             self._check_room(order.human_id)
+            pilot, cut = yield from self._prepare(order, allowance)
             planned = max(cut or 0, self._soonest(order))
             piece = yield from _make(pilot, planned, whole)
             person, soonest = self.people.get(order.human_id), self._soonest(order)

@@ -12,11 +12,10 @@ import numpy as np
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.errors import MotionSynthError
 from motion_synth_ros.goals.goal import Goal
-from motion_synth_ros.goals.legs import Leg, pace_of
+from motion_synth_ros.goals.legs import Leg
 from motion_synth_ros.goals.outset import Outset, outset_after
 from motion_synth_ros.goals.performance import DRAWS, PLACES, WIDER, Stretch, failure
 from motion_synth_ros.goals.poser import Poser
-from motion_synth_ros.goals.staying import WALKING
 from motion_synth_ros.motion.engine import Rejected
 from motion_synth_ros.motion.motion import FPS, Motion
 from motion_synth_ros.planning.detours import NOBODY
@@ -32,6 +31,7 @@ if TYPE_CHECKING:
     from motion_synth_ros.synthesizer import Plan, Synthesizer
 
 _MOST_IMPATIENCE = 20.0  # seconds; well under the cost of coming too near someone
+_AFOOT = ("walk", "run")  # however slowly: to stay just as they are would freeze a step
 _OTHER_PLACE = 0.1  # metres from a place that failed
 
 
@@ -75,6 +75,7 @@ class Pilot:
         self.held_since = math.inf  # the frame from which they stand and wait for a way
         self.check: Callable[[Motion], str] | None = None  # what else is wrong with its frames
         self._chunks: Iterator[Motion] | None = None
+        self._action = plan.outset.action  # of the last frame made
         self._foreseen = 0  # frames of the move's forecast that are made
         self._failures, self._reason = 0, ""
         self._failed: list[Array] = []  # the places that were given up for this task
@@ -120,7 +121,7 @@ class Pilot:
         """How they are at the end of `after`, or of the frames made."""
         if after is not None:
             return outset_after(self.poser.person, after)
-        return Outset(self.performance.recent, "", self.performance.holding)
+        return Outset(self.performance.recent, self._action, self.performance.holding)
 
     @one_thread()
     def draft(self, first: int, after: Motion | None = None) -> Draft:
@@ -129,16 +130,14 @@ class Pilot:
         recent, margin = outset.recent, WIDER * (self._failures % DRAWS)
         waited = min(max(first - self.held_since, 0) / FPS, _MOST_IMPATIENCE)
         wanted = self._wanted(task, recent, margin)
-        passer = Passer(
-            not wanted.leave.anchors and pace_of(recent) > WALKING, waited, self.is_steered
-        )
+        passer = Passer(outset.action in _AFOOT, waited, self.is_steered)
         talks = Negotiation(self.poser, self.silhouette, self.traffic(), first, recent[-1], margin)
         return Draft(first, outset, task, talks.move(wanted, passer))
 
     def start(self, draft: Draft) -> None:
         """Take up a move, dropping whatever was made from its first frame on."""
         performance, move, task = self.performance, draft.move, draft.task
-        performance.recent, _, performance.holding = draft.outset
+        performance.recent, self._action, performance.holding = draft.outset
         self.agenda.reopen(task)
         self.current, self.end, self._foreseen, self._chunks = draft, draft.first, 0, None
         self.check = None
@@ -210,7 +209,7 @@ class Pilot:
             raise Rejected(f"the body would touch '{name}'")
         if self.check and (reason := self.check(motion)):
             raise Rejected(reason)
-        self.end += len(motion)
+        self.end, self._action = self.end + len(motion), motion.actions[-1]
         self._foreseen, rest = draft.move.rest_after(self._foreseen + len(motion), made[-1])
         return Piece(motion, np.vstack([made, rest]))
 

@@ -8,12 +8,12 @@ from motion_synth_ros.arrays import Array
 from motion_synth_ros.errors import MotionSynthError
 from motion_synth_ros.motion.motion import FPS
 from motion_synth_ros.planning.outlines import centres, gaps
-from motion_synth_ros.world.cast import Cast
+from motion_synth_ros.world.cast import LEAD, Cast
 from motion_synth_ros.world.person import Person
 from motion_synth_ros.world.pilot import Draft
 from motion_synth_ros.world.traffic import ROBOT, Presence, Traffic
 
-REACTION = 5  # frames from the tick that holds a robot's pose to the first new frame: 167 ms
+REACTION = LEAD  # frames from the tick that holds a robot's pose to the first new frame
 DELAY = 10  # frames from any other decision to its first frame
 _STRIDE = 3  # frames between those that are compared
 _WATCHED = np.arange(0, 5 * FPS, _STRIDE)  # frames ahead, for people

@@ -68,7 +68,7 @@ class Recording:
             for number, line in lines:
                 cells = dialect.cells(line)
                 values = [dialect.number(cell) for cell in cells]
-                if not rows and sum(value is not None for value in values) < 3:
+                if not rows and sum(value is not None for value in values) < 2:  # a title or header
                     columns, header = _named(cells) or columns, line if len(cells) > 2 else header
                     continue
                 if header and not columns:

@@ -17,7 +17,7 @@ from motion_synth_ros.world.score import Thresholds
 
 FORMAT_VERSION = 1
 MOST_BYTES = 1_000_000
-_NOTHING = ("", "~", "null", "Null", "NULL")
+_NOTHING = ("~", "null", "Null", "NULL")
 _Listed = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
 _Filed = BeforeValidator(lambda value: {"file": value} if isinstance(value, str) else value)
 
@@ -33,7 +33,9 @@ class _Loader(yaml.BaseLoader):
             seen.add(key.value)
         given = super().construct_mapping(node, deep)
         given = {**given.pop("<<", {}), **given}
-        return {key: None if value in _NOTHING else value for key, value in given.items()}
+        return {
+            k: None if value in _NOTHING else value for k, value in given.items() if value != ""
+        }
 
 
 class _Entry(BaseModel):
