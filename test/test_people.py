@@ -140,6 +140,14 @@ def test_a_moved_chair_is_followed_and_whoever_it_does_not_concern_goes_on():
     assert np.allclose(way(simulation, "bob")[delay:], way(alone, "bob")[:-delay])
 
 
+def test_someone_whose_chair_is_taken_away_stands_up():
+    simulation = started(Character("ann", (6, 1, 0), begin="sit on the chair"))
+    simulation.world.synthesizer = rooms(chairs=((7.7, 4.2),))
+    run_until_idle(simulation, 4)
+    assert simulation.motion("ann").joints[-1, 0, 2] > 0.85
+    assert "seat has gone" in simulation.world.roll()[0].problem
+
+
 def steer(simulation, seconds, *twist):
     for _ in range(round(seconds * 10)):
         simulation.world.steer("ann", *twist)

@@ -8,7 +8,7 @@ import numpy as np
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.errors import BadRequest
 from motion_synth_ros.evaluation.crowd_bodies import NEAR, body_gaps
-from motion_synth_ros.evaluation.occupancy_bench import Table
+from motion_synth_ros.evaluation.tables import Table
 from motion_synth_ros.motion.motion import FPS, Motion
 from motion_synth_ros.synthesizer import Synthesizer
 from motion_synth_ros.world.character import Character

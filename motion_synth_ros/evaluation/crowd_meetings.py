@@ -12,7 +12,7 @@ import numpy as np
 
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.evaluation.crowd_bodies import robot_gaps
-from motion_synth_ros.evaluation.occupancy_bench import Table
+from motion_synth_ros.evaluation.tables import Table
 from motion_synth_ros.motion.motion import FPS, Motion
 from motion_synth_ros.synthesizer import Synthesizer
 from motion_synth_ros.world.character import Character
@@ -73,7 +73,8 @@ def meet(synthesizer: Synthesizer, seed: int) -> Meeting:
     free = alone.motion("walker")
 
     times, places = _drive(kind, free.joints[:, 0, :2], rng)
-    tick, costs = 0.0, []
+    costs: list[float] = []
+    tick = 0.0
 
     def listen(revision: Revision) -> None:
         if revision.first - met.frame < FPS / 5:

@@ -77,8 +77,8 @@ def search(lattice: Lattice) -> tuple[Array, bool, float]:
     is_moving = lattice.staying == np.inf
     if not is_moving:
         best = last * STEP / FULL + lattice.staying + _lingering(lattice, known, 0, 0, middle)
-    for step, lost, lane, rate in np.ndindex(spent.shape):
-        so_far, station = spent[step, lost, lane, rate], min(FULL * step - lost, last)
+    for step, lost, lane, rate in np.ndindex(steps, band, lanes, FULL + 1):
+        so_far, station = float(spent[step, lost, lane, rate]), min(FULL * step - lost, last)
         left = (last - station) * STEP / FULL
         if so_far + left >= best:
             continue

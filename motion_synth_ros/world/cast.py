@@ -148,9 +148,11 @@ class Cast:
         if person.errand:
             person.errand.error = person.errand.error or error
         old, (after, cut) = person.pilot, person.timeline.cut(wanted)
+        was_stopping = type(old) is Pilot and list(old.plan.request.steps) == [STOP]
+        may_stop = old.is_done or not was_stopping
         old.abandon()
         with suppress(MotionSynthError):
-            if list(old.plan.request.steps) != [STOP] or type(old) is not Pilot:  # else it failed
+            if may_stop:  # a stop that fails leaves them as they are
                 self.take_over(person, self.stopper(person, after), max(cut, wanted))
                 return
         self._hold(person, cut, wanted)

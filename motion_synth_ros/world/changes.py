@@ -49,7 +49,9 @@ class _Change:
         if step.object_id is not None:
             named = self.old.objects[step.object_id]
             twin = self.twin(named)
-            step = replace(step, object_id=twin and twin.id, target="" if twin else named.label)
+            step = replace(
+                step, object_id=twin.id if twin else None, target="" if twin else named.label
+            )
         goal = replace(leg.goal, passage=replace(passage, soft=self.soft(passage.soft)))
         leave = replace(leg.leave, soft=self.soft(leg.leave.soft))
         return Leg(step, replace(leg.option, object=obj), goal, leave, leg.path)
@@ -103,8 +105,8 @@ def adapt(cast: Cast, person: Person, synthesizer: "Synthesizer") -> None:
         return "the scene has changed" if is_hit else ""
 
     pilot.check = check  # the move in hand goes on being drawn in the old scene
-    task, is_moving = agenda.task_at(first), person.timeline.end > first
-    if task is None:
+    present, is_moving = agenda.task_at(first), person.timeline.end > first
+    if present is None:
         if ahead.actions[0] in RESTING and kind == "stand":
             person.errand = None
             cast.halt(person, NoPlace("The seat has gone; send them to another."), first)
@@ -114,8 +116,8 @@ def adapt(cast: Cast, person: Person, synthesizer: "Synthesizer") -> None:
     is_void |= track is not None and is_moving and change.is_shut(track, here)
     if not is_void and not (is_moving and change.is_hit(frames[::_STRIDE], soft)):
         return
-    if task in void and not task.is_solved:
-        task.shorten(first)
-        agenda.reopen(task)
+    if present in void and not present.is_solved:
+        present.shorten(first)
+        agenda.reopen(present)
     if draft := redraft(cast, person, first):
         cast.follow(person, draft)

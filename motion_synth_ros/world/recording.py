@@ -64,7 +64,8 @@ class Recording:
             lines = [(number, line) for number, line in enumerate(file, 1) if is_row(line)]
             dialect = Dialect.of([line for _, line in lines[:200]])
             columns: list[int] | None = None
-            header, rows = "", []
+            rows: list[list[float | None]] = []
+            header = ""
             for number, line in lines:
                 cells = dialect.cells(line)
                 values = [dialect.number(cell) for cell in cells]

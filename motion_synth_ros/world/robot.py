@@ -116,7 +116,7 @@ class Robot:
         ages = known[-1, 0] - known[:, 0]
         brief, steady = _slope(known[ages <= max(_BRIEF, ages[-2])]), _slope(known)
         velocity = brief if math.dist(brief, steady) > _SUDDEN else steady
-        return velocity * (np.hypot(*velocity) > _CREEP)
+        return velocity if np.hypot(*velocity) > _CREEP else np.zeros(2)
 
     def _guess(self, tick: int, scene: Scene) -> Presence:
         stamp, *place = self._known[-1]

@@ -66,7 +66,9 @@ class Scenario:
             if role.has_random_shape:
                 character = replace(character, betas=betas)
             if role.speeds:
-                character = replace(character, speed=float(rng.uniform(*sorted(role.speeds))))
+                character = replace(
+                    character, speed=float(rng.uniform(min(role.speeds), max(role.speeds)))
+                )
             characters.append(character)
         return characters
 

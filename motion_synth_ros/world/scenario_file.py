@@ -74,9 +74,9 @@ class _Person(_Entry):
 
 
 class _Robot(_Entry):
-    radius: float | None = Field(None, gt=0, le=MOST_RADIUS)
-    route: list[tuple[float, float]] = Field([], max_length=1000)
-    speed: float = Field(0.5, ge=0.01, le=5)
+    radius: float | None = Field(default=None, gt=0, le=MOST_RADIUS)
+    route: list[tuple[float, float]] = Field(default=[], max_length=1000)
+    speed: float = Field(default=0.5, ge=0.01, le=5)
 
 
 class _Thresholds(_Entry):
@@ -159,7 +159,12 @@ def _fault(error: ValidationError) -> str:
     where = ", ".join(name for name in names if "[" not in name)
     if fault["type"] == "extra_forbidden":
         parents = [at for at in fault["loc"][:-1] if isinstance(at, str)]
-        kinds = {"people": _Person, "when": _When, "robot": _Robot, "thresholds": _Thresholds}
+        kinds: dict[str, type[_Entry]] = {
+            "people": _Person,
+            "when": _When,
+            "robot": _Robot,
+            "thresholds": _Thresholds,
+        }
         keys = (kinds.get(parents[-1], _Scene) if parents else _File).model_fields
         return f"there is no key '{where}'; use: {', '.join(keys)}"
     if fault["type"] == "model_type":
