@@ -17,11 +17,12 @@ from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import Marker, MarkerArray
 
 from motion_synth_ros import Body, Joint, Scene, msg
-from motion_synth_ros.errors import Code
+from motion_synth_ros.errors import BadFile, Code
 from motion_synth_ros.motion.motion import FPS
 from motion_synth_ros.ros import convert
 from motion_synth_ros.ros.client import Refused
 from motion_synth_ros.ros.node import LATCHED
+from motion_synth_ros.ros.runs import check_replaceable
 from motion_synth_ros.scene.hall import hall_scene
 from motion_synth_ros.scene.shapes import box
 from motion_synth_ros.world.clock import frame_at, time_of
@@ -138,6 +139,12 @@ def test_a_person_who_ignores_the_robot_hits_it_and_the_report_fails(ros, files)
     run = replay(ros, 10, scenario=str(files / "heedless.yaml"))
     assert clearance(run.motion) < 0 and ros.people()["ann"].ignores_robot
     assert not run.report.passed and "Collisions" in run.report.failures[0]
+
+
+def test_the_report_replaces_only_an_earlier_report(ros, files):
+    check_replaceable(files / "report.json")
+    with pytest.raises(BadFile, match="other than a report"):
+        check_replaceable(files / "polite.yaml")
 
 
 def test_poses_on_another_clock_are_named_in_the_diagnostics(empty):

@@ -36,7 +36,7 @@ class Runs:
         self._fault = ""  # why it failed there
         self._is_filed = False  # the final report of this run
         if settings.report:
-            _check_replaceable(Path(settings.report))
+            check_replaceable(Path(settings.report))
             self._file()  # an earlier run's must not pass for this one's
             self._node.last_words.append(self._file_at_last)
         self._node.serve(srv.Reset, "reset", self._reset)
@@ -127,7 +127,7 @@ class Runs:
         return Finding(Level.OK, "Paused." if self._world.paused else state, values)
 
 
-def _check_replaceable(path: Path) -> None:
+def check_replaceable(path: Path) -> None:
     """Refuse a file that is no earlier report, such as the scene's labels."""
     with suppress(OSError), path.open("rb") as file:  # writing it will name any such trouble
         if (head := file.read(_HEAD)) and _REPORT_MARK not in head:
