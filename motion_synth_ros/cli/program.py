@@ -11,6 +11,7 @@ import tyro
 from motion_synth_ros.cli.body import BodyExport
 from motion_synth_ros.cli.crowd import CrowdBench
 from motion_synth_ros.cli.export import Export
+from motion_synth_ros.cli.generate import Generate
 from motion_synth_ros.cli.measure import Bench, Evaluate
 from motion_synth_ros.cli.place import Place
 from motion_synth_ros.cli.plan import Plan
@@ -27,6 +28,7 @@ _COMMANDS: dict[str, Any] = {
     "view": View,
     "scenario": RunScenario,
     "export": Export,
+    "generate": Generate,
     "place": Place,
     "scene": Describe,
     "body": BodyExport,

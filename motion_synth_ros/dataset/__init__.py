@@ -1,0 +1,1 @@
+"""Data sets: many checked motions over many scenes, made on Ray."""
