@@ -40,6 +40,7 @@ def read(path):
             '7, 691234.567, 2.5, 0.125, "a, b", 2,|8, 1, -2.25, 0.5,, 6,',
         ),
         ("a.xyz", "691234,567 2,5 0,125 2|1 -2,25 0,5 6"),
+        ("a.xyz", "#####|#TODO! 2 more|### 3 rooms ###|#1 2 3 4|" + ROWS + "#NOTE, the end|####,,"),
         ("a.pts", "1|691234.567 2.5 0.125 2|1|1 -2.25 0.5 6"),
         ("a.ply", f"{PLY}|property int Label|end_header||{ROWS}|"),
         ("a.pcd", f"{PCD}|691234.567\t2.5  0.125 2 ||1 -2.25 0.5 6"),
@@ -59,6 +60,12 @@ def test_a_cloud_reads_as_the_clean_one_does(tmp_path, name, text, newline):
         ("1,5;2,5;3,5|1,5;2,5;3,5|1.000;2,5;3,5", "Line 3 .*'1.000'"),
         ("1 2 3|1 2 3|1 2", "Line 3 .* cut short"),
         ("lat,lon,alt|1,2,3", "lat, lon, alt; name three x, y and z"),
+        ("1,2,3|#DIV/0!,2,3|1,2,3", "Line 2 .*#DIV/0!"),
+        ("x,y,z|#N/A,#N/A,#N/A|1,2,3", "Line 2 .*#N/A"),
+        ("1;2;3|1;2;3|#WERT!;2;3", "Line 3 .*#WERT!"),
+        ("##### 2 3|1 2 3", "Line 1 .*#####"),
+        ("x,y,z,label|1,2,3,4|1,2,3,#REF!", "Line 3 .*#REF!"),
+        ("x,y,z,label|1,2,3,4|1,2,3,4|1,2,3,4o", "'4o' among ids"),
         ("x,y,z", "no line of x, y and z"),
         ("", "empty"),
     ],
@@ -81,6 +88,13 @@ def test_semantic_kittis_labels_are_found_beside_the_cloud(tmp_path):
     cloud = read(write(tmp_path / "a.xyz", "0 0 0\n1 1 1"))
     assert (*cloud.labels, *cloud.instances) == (40, 70, 5, 0)
     with pytest.raises(BadFile, match="2 labels for 3 points"):
+        read(write(tmp_path / "a.xyz", "0 0 0\n1 1 1\n2 2 2"))
+
+
+@pytest.mark.parametrize(("label", "cause"), [("#N/A", "Line 3"), ("4o", "'4o' among ids")])
+def test_one_bad_label_beside_the_cloud_does_not_turn_the_ids_into_names(tmp_path, label, cause):
+    write(tmp_path / "a.labels", f"4\n4\n{label}")
+    with pytest.raises(BadFile, match=cause):
         read(write(tmp_path / "a.xyz", "0 0 0\n1 1 1\n2 2 2"))
 
 
@@ -136,6 +150,11 @@ def test_a_palette_reads_the_same_in_every_form(tmp_path, suffix, text):
             "boxes:|- {name: sofa, centre: {x: 1, y: 2, z: 0.5}, "
             "size: [2, 1, 1], rotation: [0, 0, 1, 1]}",
         ),
+        (
+            "yaml",
+            "usual: &u {yaw: 1.5708, size: [9, 9, 9]}|boxes:|"
+            "- {<<: *u, name: sofa, centre: [1, 2, 0.5], size: [2, 1, 1]}",
+        ),
         ("json", '{"sofa": {"position": [1, 2, 0.5], "extent": [2, 1, 1], "yaw": 1.5708}}'),
     ],
 )
@@ -150,6 +169,18 @@ def test_boxes_read_the_same_in_every_form(tmp_path, suffix, text):
     [
         ("csv", "1,sofa|1,bed", "both 'sofa' and 'bed'"),
         ("csv", "1,sofa|2,bed|three,wall", "Line 3"),
+        ("csv", "one,thing|2,bed|3,wall", "Line 1"),
+        ("csv", ",thing|2,bed|3,wall", "Line 1"),
+        ("csv", "floor,|bed,2|wall,3", "Line 1"),
+        ("csv", "0,floor|l,wall", "Line 2"),
+        ("csv", "1,sofa|#N/A,bed|3,wall", "Line 2"),
+        ("txt", "1O thing|2 bed|3 wall", "Line 1"),
+        ("txt", "one: sofa|2: bed|3: wall", "Line 1"),
+        ("txt", "floor|#REF!|wall", "Line 2"),
+        ("csv", "id,name|one,sofa|2,bed", "whole number"),
+        ("csv", "label,name|5,bed|six,sofa", "whole number"),
+        ("json", '{"4": "sofa", "4": "bed"}', "'4' twice"),
+        ("yaml", "4: sofa|4: bed", "'4' twice"),
         ("txt", "4|4|7", "--point-labels"),
         ("json", '[{"label": "sofa", "size": [1, 1]}]', "box"),
         ("yaml", "1: !!python/object/apply:os.getcwd []", "entry"),

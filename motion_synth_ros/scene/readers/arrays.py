@@ -17,13 +17,14 @@ from motion_synth_ros.scene.cloud import (
     cloud_of_columns,
     find_field,
 )
-from motion_synth_ros.scene.limits import check_count
+from motion_synth_ros.scene.limits import MAX_POINTS, check_count
 from motion_synth_ros.scene.readers.opening import reading
 
 _POINTS = ("points?|xyz|coord(inate)?s?|positions?|pos|vertices|pts", "cloud|pcd?|data|arr_0")
 _COLOURS = ("colou?rs?|rgb",)
 _NAMES = ("(label_|class_)?names",)
 _MOST_COLUMNS = 64  # an array with more, and only a few rows, has a point in each column
+_MOST_BYTES = 80 * MAX_POINTS  # in one array: ten 64-bit columns of the largest cloud
 REMEDY = "save plain arrays with numpy.save or numpy.savez"
 
 
@@ -56,10 +57,13 @@ def _check_headers(path: Path) -> None:
     with zipfile.ZipFile(path) as archive:
         for name in archive.namelist():
             with archive.open(name) as member:
-                if np.lib.format.read_magic(member) == (1, 0):
-                    check_count(
-                        max(np.lib.format.read_array_header_1_0(member)[0], default=0), path
-                    )
+                is_first = np.lib.format.read_magic(member) == (1, 0)
+                npy = np.lib.format
+                read = npy.read_array_header_1_0 if is_first else npy.read_array_header_2_0
+                shape, _, dtype = read(member)
+            check_count(max((*shape, math.prod(shape[:-1]))), path)
+            if (size := math.prod(shape) * dtype.itemsize) > _MOST_BYTES:
+                raise BadFile(f"{path} unpacks to {size / 1e9:,.0f} GB; thin the cloud or crop it.")
 
 
 def _cloud(path: Path, array: Array) -> Cloud:

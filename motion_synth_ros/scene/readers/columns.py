@@ -21,7 +21,8 @@ from motion_synth_ros.scene.cloud import (
     useful_fields,
 )
 from motion_synth_ros.scene.readers.opening import check_whole, open_text, reading
-from motion_synth_ros.scene.readers.rows import Dialect, is_row, read_numbers
+from motion_synth_ros.scene.readers.rows import Dialect, is_failed, is_row, read_numbers
+from motion_synth_ros.scene.readers.side_labels import check_not_mixed
 
 _HEAD = 200  # lines from which the layout is taken
 _SHORTEST_LINE = len("0 0 0\n")
@@ -68,10 +69,10 @@ def read_columns(path: Path) -> Cloud:
         cloud = cloud_of_columns(np.delete(table, 3, 1))
     else:
         cloud = cloud_of_columns(table)
-    return _with_names(cloud, list(ids), dialect)
+    return _with_names(path, cloud, list(ids), dialect)
 
 
-def _with_names(cloud: Cloud, names: list[str], dialect: Dialect) -> Cloud:
+def _with_names(path: Path, cloud: Cloud, names: list[str], dialect: Dialect) -> Cloud:
     """Return the cloud whose label column was read as text, and holds indices into `names`."""
     if not names or cloud.labels is None:
         return cloud
@@ -80,6 +81,7 @@ def _with_names(cloud: Cloud, names: list[str], dialect: Dialect) -> Cloud:
     numbers = [dialect.number(name or "nan") for name in names]
     if None not in numbers:
         return replace(cloud, labels=np.array(numbers)[cloud.labels.astype(np.intp)])
+    check_not_mixed(path, names, cloud.labels.astype(np.intp))
     return replace(cloud, names=dict(enumerate(names)), has_own_ids=False)
 
 
@@ -122,7 +124,9 @@ def _first_rows(path: Path, head: list[str], dialect: Dialect) -> tuple[int, lis
     first = next(
         k
         for k, row in rows.items()
-        if (len(row) == width and numbers[k] >= 2) or numbers[k] == len(row) >= 3
+        if (len(row) == width and numbers[k] >= 2)
+        or numbers[k] == len(row) >= 3
+        or any(map(is_failed, row))
     )
     return first, [rows[k] for k in full if len(rows[k]) == width]
 

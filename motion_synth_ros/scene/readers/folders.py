@@ -10,7 +10,8 @@ from motion_synth_ros.errors import BadFile
 from motion_synth_ros.scene.cloud import Cloud
 from motion_synth_ros.scene.known_tables import KNOWN_TABLES
 from motion_synth_ros.scene.readers.columns import read_columns
-from motion_synth_ros.scene.readers.opening import read_document, reading
+from motion_synth_ros.scene.readers.documents import read_document
+from motion_synth_ros.scene.readers.opening import reading
 from motion_synth_ros.scene.readers.parts import Part, join_parts
 from motion_synth_ros.scene.readers.ply import read_ply
 

@@ -45,8 +45,9 @@ def read_legend(source: str | Path) -> Legend:
         if any(_has(record, *_SIZE, *_HIGH, "length|l|width|w") for record in records):
             return Legend(boxes=[_box(path, record) for record in records])
         legend, colours = Legend(), []
+        has_ids = any(is_integer(value) for record in records for value in _values(record, ID))
         for record in records:
-            name, label = _name(path, record), _id(path, record)
+            name, label = _name(path, record), _id(path, record, has_ids)
             if label is not None:
                 first = legend.names.setdefault(label, name)
                 if first != name and "is_synonym" not in record:
@@ -78,11 +79,13 @@ def _name(path: Path, record: Record) -> str:
     return " ".join(min(names, key=is_integer).split())
 
 
-def _id(path: Path, record: Record) -> int | None:
-    """Return the entry's own id, or else its place in a list."""
+def _id(path: Path, record: Record, has_ids: bool) -> int | None:
+    """Return the entry's own id, or else its place in a list in which none `has_ids`."""
     given = [record["id"]] if "id" in record else _values(record, ID)
     ids = [int(float(value)) for value in given if is_integer(value)]
-    if not ids and _values(record, ID.removesuffix("|label|class")):
+    if not ids and (
+        (has_ids and "#" in record) or _values(record, ID.removesuffix("|label|class"))
+    ):
         raise BadFile(f"{path} has the entry {_shown(record)}; its id must be a whole number.")
     return ids[0] if ids else record.get("#")
 

@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +12,13 @@ import numpy as np
 
 from motion_synth_ros.arrays import Array
 from motion_synth_ros.scene.cloud import Cloud
+from motion_synth_ros.scene.limits import check_count
+from motion_synth_ros.scene.readers.documents import xml_parser
 from motion_synth_ros.scene.readers.opening import reading
 from motion_synth_ros.scene.readers.parts import Part, join_parts
 
 SUFFIXES = (".obj", ".glb", ".gltf", ".stl", ".dae")
+_MOST_NODES = 200_000  # counting each use of a node that is used many times
 
 
 def read_mesh(path: Path) -> Cloud:
@@ -32,7 +36,18 @@ def read_parts(path: Path) -> tuple[list[Part], str | None, float | None]:
     with reading(path, f"{kind.upper()} file"):
         if kind == "dae":
             return _read_collada(path)
-        return list(_read_with_trimesh(path, kind)), "y" if kind in ("glb", "gltf") else None, None
+        parts = _bounded(path, _read_with_trimesh(path, kind))
+        return parts, "y" if kind in ("glb", "gltf") else None, None
+
+
+def _bounded(path: Path, parts: Iterator[Part]) -> list[Part]:
+    """Collect `parts`, unless the copies of a mesh add up to too many points."""
+    kept, size = [], 0
+    for part in parts:
+        size += len(part.vertices)
+        check_count(size, path)
+        kept.append(part)
+    return kept
 
 
 def _read_with_trimesh(path: Path, kind: str) -> Iterator[Part]:
@@ -81,12 +96,19 @@ def _read_collada(path: Path) -> tuple[list[Part], str | None, float | None]:
 
     # Materials and pictures may be missing or odd; only the geometry matters.
     lenient = [collada.common.DaeUnsupportedError, collada.common.DaeBrokenRefError]
-    with path.open("rb") as file:
-        document = collada.Collada(file, ignore=lenient)
+    data = path.read_bytes()
+    xml_parser().Parse(data, True)  # pycollada would expand entities, and unpack an archive
+    document = collada.Collada(io.BytesIO(data), ignore=lenient)
+    for error in document.errors:
+        if re.search(r"(Geometry|Node) \S+ not found", str(error)):
+            raise ValueError(error.msg)
+    visits = count()
 
     def walk(
         node: Any, matrix: Array, names: tuple[str, ...], key: tuple[int, ...]
     ) -> Iterator[Part]:
+        if next(visits) > _MOST_NODES:
+            raise ValueError(f"its nodes repeat to over {_MOST_NODES:,}")
         if isinstance(node, collada.scene.GeometryNode):
             for primitive in node.geometry.primitives:
                 mesh = primitive.triangleset() if hasattr(primitive, "triangleset") else primitive
@@ -101,6 +123,6 @@ def _read_collada(path: Path) -> tuple[list[Part], str | None, float | None]:
                 yield from walk(child, matrix @ node.matrix, (*names, name), (*key, k))
 
     roots = enumerate(document.scene.nodes if document.scene else ())
-    parts = [part for k, node in roots for part in walk(node, np.eye(4), (), (k,))]
+    parts = _bounded(path, (p for k, node in roots for p in walk(node, np.eye(4), (), (k,))))
     asset = document.assetInfo
     return parts, asset.upaxis[0].lower(), asset.unitmeter

@@ -10,12 +10,14 @@ from motion_synth_ros.arrays import Array
 from motion_synth_ros.errors import BadFile
 from motion_synth_ros.scene.cloud import Cloud
 from motion_synth_ros.scene.limits import check_count, check_span
-from motion_synth_ros.scene.readers.opening import read_document, reading
+from motion_synth_ros.scene.readers.documents import read_document
+from motion_synth_ros.scene.readers.opening import reading
 from motion_synth_ros.scene.shapes import placed
 
 SPACING = 0.05  # metres; a larger cell gets several points
 WALL_HEIGHTS = np.arange(0.06, 2.0, 0.06)  # a map has no heights, so all is taller than a person
 UNKNOWN_GREY = 205  # as map_saver writes it; under a `free_thresh` of 0.25 it would pass for free
+_PICTURES = ("PPM", "PNG", "BMP", "JPEG", "TIFF", "GIF")  # for EPS, Pillow would run Ghostscript
 _KIND, _REMEDY = "Nav2 map", "write it as map_saver does"
 
 
@@ -35,7 +37,7 @@ def read_map(path: Path) -> Cloud:
         cell, (x, y, yaw) = float(settings["resolution"]), map(float, settings["origin"])
         if not (0 < cell < math.inf and math.isfinite(x + y + yaw)):
             raise ValueError("its resolution must be positive, and its origin finite")
-        with reading(image, "picture"), Image.open(image) as picture:
+        with reading(image, "picture"), Image.open(image, formats=_PICTURES) as picture:
             is_deep = picture.mode.startswith("I")  # 16 bits, which `convert` would clip
             eight = (
                 Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8)) if is_deep else picture

@@ -1,10 +1,9 @@
 """Opening users' files, so that whatever is wrong with one becomes a one-line refusal."""
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TextIO
 
 from motion_synth_ros.errors import BadFile, MotionSynthError
 
@@ -42,13 +41,3 @@ def check_whole(path: Path, found: int, declared: int) -> None:
 def open_text(path: Path) -> TextIO:
     """Open UTF-8 text with any line ends."""
     return path.open(encoding="utf-8-sig")
-
-
-def read_document(path: Path) -> Any:
-    """Return what a JSON or YAML file holds. YAML's scalars stay text, and no object is built."""
-    with open_text(path) as file:
-        if path.suffix.lower() == ".json":
-            return json.load(file)
-        import yaml
-
-        return yaml.load(file, yaml.BaseLoader)

@@ -12,6 +12,7 @@ from motion_synth_ros.scene.readers.columns import read_declared
 from motion_synth_ros.scene.readers.opening import check_whole, reading
 
 _LONGEST_HEADER = 1 << 16  # bytes
+_MOST_VALUES = 10_000  # of one point; PCL's longest descriptor has about 2,000
 
 
 def read_pcd(path: Path) -> Cloud:
@@ -33,6 +34,8 @@ def read_pcd(path: Path) -> Cloud:
             return Cloud(np.empty((0, 3)))
 
         file.seek(sum(map(len, lines[: last + 1])))
+        if sum(header.count) > _MOST_VALUES:
+            raise ValueError(f"its COUNT gives each point {sum(header.count):,} values")
         layout = header.build_dtype()
         names = list(layout.names or ())
         if header.data == "ascii":
@@ -43,6 +46,8 @@ def read_pcd(path: Path) -> Cloud:
             check_whole(path, len(body) // layout.itemsize, header.points)
         elif len(body) < 8 + int.from_bytes(body[:4], "little"):
             raise BadFile(f"{path} is cut short; copy or export it again.")
+        elif int.from_bytes(body[4:8], "little") > header.points * layout.itemsize:
+            raise ValueError("it unpacks to more than the points in its header")
         regular = io.BytesIO(header.compose_header().encode() + body)
         del body
         records = PointCloud.from_fileobj(regular).pc_data

@@ -2,13 +2,16 @@
 
 import re
 from collections import Counter
+from itertools import dropwhile
 from pathlib import Path
 from typing import Any
 
 from motion_synth_ros.errors import BadFile
 from motion_synth_ros.scene.cloud import field_name
-from motion_synth_ros.scene.readers.opening import open_text, read_document
-from motion_synth_ros.scene.readers.rows import Dialect, is_row
+from motion_synth_ros.scene.labels import is_shell, least_size
+from motion_synth_ros.scene.readers.documents import read_document
+from motion_synth_ros.scene.readers.opening import open_text
+from motion_synth_ros.scene.readers.rows import Dialect, check_cells, is_row
 
 Record = dict[str, Any]
 
@@ -93,12 +96,13 @@ def _of_lines(path: Path, lines: list[tuple[int, str]]) -> list[Record]:
             "--point-labels."
         )
     rows = [dialect.cells(line) for _, line in lines]
+    for (number, _), row in zip(lines, rows):
+        check_cells(path, number, row)
     header = next((k for k, row in enumerate(rows[:20]) if _is_header(row, dialect)), None)
     if header is not None:
         keys = [field_name(cell) for cell in rows[header]]
         body = rows[header + 1 :]
-        if any(dialect.number(cell) is not None for row in body for cell in row):
-            body = body[next(k for k, row in enumerate(body) if _has_number(row, dialect)) :]
+        body = list(dropwhile(lambda row: _is_units(row, keys, dialect), body))
         body = [row for row in body if row and row[0].lower() != "total"]
         plain = [[_plain(cell, dialect) for cell in row] + [""] * len(keys) for row in body]
         return [{"#": k} | dict(zip(keys, row)) for k, row in enumerate(plain)]
@@ -106,7 +110,8 @@ def _of_lines(path: Path, lines: list[tuple[int, str]]) -> list[Record]:
     if dialect.separator is None:  # "4: sofa", "sofa = 4", '4 "coffee table"'
         rows = [dialect.cells(re.sub(r"(?<=\d)[.)] |[:=]", " ", line)) for _, line in lines]
     shapes = [(_run(row), _run(row[::-1])) for row in rows]
-    before, after = Counter(shapes[::-1]).most_common(1)[0][0] if rows else (0, 0)
+    counts = Counter(shapes[::-1])
+    before, after = max(counts, key=lambda shape: (counts[shape], shape[0] > 0), default=(0, 0))
     if before + after not in (1, 3, 4) or (not before and not _are_ids(rows, after)):
         names = [line.strip().strip('",;') for _, line in lines]
         names = names[bool(names and re.fullmatch(NAME, field_name(names[0]))) :]
@@ -114,11 +119,12 @@ def _of_lines(path: Path, lines: list[tuple[int, str]]) -> list[Record]:
     records: list[Record] = []
     for (number, line), row, (lead, trail) in zip(lines, rows, shapes):
         if lead < before or trail < after:
-            if records:
+            if records or not _is_title(row, before, after, dialect):
                 raise BadFile(
-                    f"Line {number} of {path} is {line.strip()!r:.60}; write it as the others."
+                    f"Line {number} of {path} is {line.strip()!r:.60}; write it as the others, or "
+                    "start it with # if it is no entry."
                 )
-            continue  # a title
+            continue
         values = row[:before] + row[len(row) - after :]
         record: Record = {"name": " ".join(row[before : len(row) - after])}
         if len(values) == 1 and values[0].startswith("#"):
@@ -136,6 +142,26 @@ def _is_header(row: list[str], dialect: Dialect) -> bool:
     others = [key for key in keys if re.fullmatch(f"{ID}|r|red|colou?r|rgb|.*x.*", key)]
     has_name = any(re.fullmatch(NAME, key) and others != [key] for key in keys)
     return has_name and bool(others) and not _has_number(row, dialect)
+
+
+def _is_units(row: list[str], keys: list[str], dialect: Dialect) -> bool:
+    """Say whether a row under the header gives units or is a rule, rather than naming something."""
+    names = [cell for key, cell in zip(keys, row) if re.fullmatch(NAME, key)]
+    has_name = any(letter.isalpha() for letter in "".join(names))
+    return not _has_number(row, dialect) and ("m" in row or not has_name)
+
+
+def _is_title(row: list[str], before: int, after: int, dialect: Dialect) -> bool:
+    """Say whether a first row is a title, rather than an entry whose id is spoilt or missing.
+
+    Entries have `before` and `after` values round their names.
+    """
+    size = before + after + 1
+    if len(row) <= size and any(is_shell(cell) or least_size(cell) > 0 for cell in row):
+        return False
+    if len(row) < size or dialect.separator:
+        return len(row) < size
+    return all(re.match(r"\W*[^\W\d]{2}", cell) for cell in row[:before] + row[len(row) - after :])
 
 
 def _has_number(row: list[str], dialect: Dialect) -> bool:

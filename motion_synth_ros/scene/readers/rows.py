@@ -17,6 +17,13 @@ from motion_synth_ros.errors import BadFile
 _SEPARATORS = ("\t", ";", "|", ",", None)  # None is any run of blanks
 _FILLER = ' \t\r\n\xa0;,|"\x1a'  # a line of these alone is an empty row
 _COMMENTS = ("#", "//", "```")
+# What a spreadsheet writes for a formula that failed: #DIV/0!, #NAME?, #WERT!, #N/A, #NV ...
+_FAILED = r"#(?:[¡¿]?[A-ZÀ-ÞА-Я/0]{3,}[!?]|N/?[ABDV]|Н/Д|#{2,})"  # noqa: RUF001
+# It starts a row, not a comment, if more cells follow, or nothing. A bare "####" is a rule.
+_FAILED_ROW = re.compile(
+    rf'{_FAILED}"?(?: *[,;|\t].*[^{_FILLER}]|(?: +[-+.\d][-+.,\deE]*){{2,}}\s*$)'
+    rf"|#(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!)|(?!##){_FAILED}[{_FILLER}]*$"
+)
 _DIGITS = frozenset("-0123456789")
 _BATCH = 20_000  # lines; only a batch that NumPy refuses is read cell by cell
 
@@ -65,7 +72,18 @@ class Dialect:
 def is_row(line: str) -> bool:
     """Say whether `line` is neither empty nor a comment."""
     text = line.lstrip(_FILLER)
-    return bool(text) and not text.startswith(_COMMENTS)
+    return bool(text) and (not text.startswith(_COMMENTS) or bool(_FAILED_ROW.match(text)))
+
+
+def is_failed(cell: str) -> bool:
+    """Say whether `cell` is a spreadsheet's sign of a failed formula."""
+    return cell.startswith("#") and bool(re.fullmatch(_FAILED, cell))
+
+
+def check_cells(path: Path, number: int, cells: Iterable[str]) -> None:
+    """Refuse line `number` if one of its `cells` is a failed formula."""
+    for cell in filter(is_failed, cells):
+        raise BadFile(f"Line {number} of {path} has {cell!r:.40}; correct that cell's formula.")
 
 
 def read_numbers(
@@ -113,7 +131,10 @@ def _quickly(
 
 
 def _id_of(table: dict[str, int], cell: str) -> int:
-    return table.setdefault(cell.strip().strip('"'), len(table))
+    name = cell.strip().strip('"')
+    if name not in table and is_failed(name):
+        raise ValueError
+    return table.setdefault(name, len(table))
 
 
 def _slowly(
@@ -125,6 +146,7 @@ def _slowly(
     tables: dict[int, dict[str, int]],
 ) -> list[float]:
     cells, values = dialect.cells(line), []
+    check_cells(path, number, (cells[k] for k in columns if k < len(cells)))
     given = len(cells) if dialect.separator is None else line.count(dialect.separator) + 1
     if given <= max(columns):
         raise BadFile(

@@ -38,7 +38,8 @@ def read_sdf(path: Path) -> Cloud:
             reader.add(child, world, path, np.eye(4), (), moved.get(name_of(child)))
         if not reader.parts and not reader.planes:
             raise BadFile(f"{path} has no model with a shape; give an SDF world that has.")
-        return join_parts([*reader.parts, *reader.grounds()], outermost=True)
+        cloud = join_parts([*reader.parts, *reader.grounds()], outermost=True)
+        return replace(cloud, up="z", unit=1.0)
 
 
 @dataclass

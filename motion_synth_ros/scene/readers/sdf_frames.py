@@ -3,19 +3,19 @@
 import re
 from pathlib import Path
 from xml.etree.ElementTree import Element, TreeBuilder
-from xml.parsers import expat
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
 from motion_synth_ros.arrays import Array
+from motion_synth_ros.scene.readers.documents import xml_parser
 
 _DEEPEST = 50  # frames, each relative to the next
 
 
 def read_xml(path: Path) -> Element:
     """Parse as leniently as Gazebo, whose files have undeclared prefixes and "--" in comments."""
-    builder, parser = TreeBuilder(), expat.ParserCreate()
+    builder, parser = TreeBuilder(), xml_parser()
     parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
     parser.CharacterDataHandler = builder.data
     parser.Parse(re.sub(rb"(?s)<!--.*?-->", b"", path.read_bytes()).lstrip(), True)
