@@ -217,6 +217,9 @@ class Pilot:
         task, recent = draft.task, self.performance.recent
         self._failures, self._reason, task.origin = self._failures + 1, self._reason or reason, None
         self.agenda.reopen(task)
+        is_in_place = draft.move.stretch is not None and draft.move.stretch.track is None
+        if is_in_place and self.plan.request.engine == "planned":  # every draw would be the same
+            self._failures += -self._failures % DRAWS
         if self._failures >= DRAWS * PLACES:
             raise failure(task.leg.step, self._reason)
         if self._failures % DRAWS or draft.move.is_halt:
@@ -227,7 +230,7 @@ class Pilot:
                 if np.linalg.norm(_place(leg) - self._failed, axis=1).min() > _OTHER_PLACE:
                     self.agenda.move_to(task, leg, recent)
                     return
-        if draft.move.stretch and draft.move.stretch.track is None:  # no way there could differ
+        if is_in_place:  # no way there could differ
             raise failure(task.leg.step, self._reason)
 
 
