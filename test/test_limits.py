@@ -9,10 +9,11 @@ import saved_rooms as save
 from saved_rooms import NAMES, UTM, room, write
 
 from motion_synth_ros.errors import BadRequest, BadScene
+from motion_synth_ros.scene import furniture as make
 from motion_synth_ros.scene.demo import demo_scene
 from motion_synth_ros.scene.frame import TURNS
 from motion_synth_ros.scene.scene import Scene
-from motion_synth_ros.scene.shapes import placed, sheet
+from motion_synth_ros.scene.shapes import box, placed, sheet
 
 POINTS, LABELS = room().points, room().labels
 TOO_MANY = 50_000_001
@@ -66,6 +67,8 @@ def test_utm_in_single_precision_is_refused():
 def test_another_unit_is_refused_until_it_is_given(unit, metres):
     with pytest.raises(BadScene, match="--unit"):
         Scene.from_points(POINTS / metres, LABELS, NAMES)
+    with pytest.raises(BadScene, match="--unit"):
+        Scene.from_points(POINTS / metres)
     assert Scene.from_points(POINTS / metres, unit=unit).points == pytest.approx(POINTS)
 
 
@@ -99,3 +102,31 @@ def test_a_bare_corridor_whose_walls_are_larger_than_its_floor_is_upright():
     walls = [sheet((0, 12), (y, y), (0, 2.7), 0.06) for y in (0, 1.6)]
     scene = Scene.from_points(np.concatenate([sheet((0, 12), (0, 1.6), (0, 0), 0.06), *walls]))
     assert scene.clearance([6, 0.8]) == pytest.approx(0.8, abs=0.02)
+
+
+def test_a_closed_box_that_could_stand_either_way_needs_its_axis():
+    points = box((0, 5), (0, 2.7), (0, 2.9), spacing=0.06)
+    with pytest.raises(BadScene, match=r"Cannot tell which way is up(?=.*--up y)(?=.*--up z)"):
+        Scene.from_points(points)
+    assert Scene.from_points(points, up="y").bounds[1, 2] == pytest.approx(2.7)
+
+
+def test_furniture_tells_the_floor_of_a_closed_box_from_its_walls():
+    things = [placed(make.table(), 3.5, 1.4)[::3], placed(make.sofa(), 0.5, 1.4)[::3]]
+    points = np.concatenate([box((0, 5), (0, 2.8), (0, 2.9), spacing=0.06), *things])
+    assert Scene.from_points(points).ground([2, 1.4]) == pytest.approx(0, abs=0.01)
+    with pytest.raises(BadScene, match="give --up y "):
+        Scene.from_points(points @ TURNS["y"])
+
+
+def test_a_flat_in_feet_is_noticed_and_a_hall_or_a_street_of_its_height_is_not(flat):
+    with pytest.raises(BadScene, match=r"8\.\d high with furniture at 2\.\d.*--unit ft"):
+        Scene.from_points(flat.points[::5] / 0.3048)
+    shell = box((0, 20), (0, 16), (0, 9), spacing=0.15)
+    street = shell[(shell[:, 2] == 0) | (shell[:, 1] % 16 == 0)]
+    tables = [placed(make.table()[::9], x, y) for x in (4, 8, 12, 16) for y in (4, 12)]
+    cars = [box((x, x + 4.4), (1, 2.8), (0.2, 1.5), spacing=0.15) for x in (1, 7, 13)]
+    for parts in ([shell], [shell, *tables], [street, *cars]):
+        assert Scene.from_points(np.concatenate(parts)).ground([10, 8]) == pytest.approx(
+            0, abs=0.01
+        )

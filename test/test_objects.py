@@ -76,7 +76,8 @@ def test_strays_are_not_solids_and_thin_things_are():
     pole = sheet((1, 1), (1, 1), (0.07, 1.6), 0.06)
     wall = sheet((-2, 2), (-2, -2), (0.07, 2), 0.06)
     strays = sheet((-1.5, 0.5), (-1, 1), (0.06, 1.8), 0.3)
-    scene = Scene.from_points(np.concatenate([make.floor((-2, 2), (-2, 2)), pole, wall, strays]))
+    points = np.concatenate([make.floor((-2, 2), (-2, 2)), pole, wall, strays])
+    scene = Scene.from_points(points, up="z")
     assert len(scene.solids([-1.6, -1.1, -1], [0.6, 1.1, 3])[0]) == 0
     assert len(scene.solids([0.9, 0.9, -1], [1.1, 1.1, 3])[0]) >= len(pole) - 2
     assert len(scene.solids([-3, -3, -1], [3, -1.9, 3])[0]) == len(wall)

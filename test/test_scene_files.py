@@ -97,7 +97,11 @@ WAYS = {
     "obj": lambda d: save.mesh_file(d / "room.obj"),
     "glb": lambda d: save.mesh_file(d / "room.glb", TO_Y_UP),
     "glb with z up": lambda d: save.mesh_file(d / "room.glb"),
-    "stl in mm": lambda d: (save.mesh_file(d / "room.stl", 1000 * np.eye(3)), {"unit": "mm"}),
+    # With no names, this corner of a floor and two walls could also lie on one of the walls.
+    "stl in mm": lambda d: (
+        save.mesh_file(d / "room.stl", 1000 * np.eye(3)),
+        {"unit": "mm", "up": "z"},
+    ),
     "dae": lambda d: save.dae(d / "room.dae"),
     "sdf": save.world,
     "scannet": save.scannet,
@@ -151,7 +155,7 @@ def test_open3d_clouds_and_meshes_are_scenes():
     mesh.vertices = open3d.utility.Vector3dVector(np.array(whole.vertices))
     mesh.triangles = open3d.utility.Vector3iVector(np.array(whole.faces))
     for form in (mesh, open3d.t.geometry.TriangleMesh.from_legacy(mesh)):
-        assert_has_the_seat(Scene.from_points(form), name="unlabelled")
+        assert_has_the_seat(Scene.from_points(form, up="z"), name="unlabelled")
 
 
 CUT = [
@@ -266,6 +270,7 @@ def test_the_scene_command_writes_over_nothing_that_it_reads(tmp_path, nav2_map)
     assert {file: file.read_bytes() for file in before} == before
 
 
+NO_ROOM = "Cannot tell which way is up"
 # The points of each sample that loads, and the cause for each that does not.
 SAMPLES = {
     "nav2_map/map.yaml": None,
@@ -277,8 +282,8 @@ SAMPLES = {
     **{f"pcd/{n}.pcd": "no ground" for n in ("bun0", "colored_cloud", "lamppost", "milk_color")},
     "pcd/office1_keypoints.pcd": "no ground",
     **{f"ply/{name}.ply": "no ground" for name in ("points_ascii", "points_bin", "suzanne")},
-    **{f"ply/platonic_shelf{form}.ply": None for form in ("", "_ascii", "_big_endian")},
-    "ply/cube.ply": None,
+    **{f"ply/platonic_shelf{form}.ply": NO_ROOM for form in ("", "_ascii", "_big_endian")},
+    "ply/cube.ply": NO_ROOM,
     "ply/reference.ply": "--unit mm",
     "rosbag2/lidar_db3": 64_000,
     "rosbag2/living_room_mcap": 61_992,
@@ -291,6 +296,8 @@ def test_every_sample_loads_or_is_refused_for_its_reason(shared):
         if isinstance(expected, str):
             with pytest.raises(BadScene, match=expected):
                 Scene.load(folder / name)
+            if expected == NO_ROOM:
+                scenes[name] = Scene.load(folder / name, up="z")
         else:
             scenes[name] = Scene.load(folder / name)
             assert expected in (None, len(scenes[name].points)), name

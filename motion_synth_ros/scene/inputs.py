@@ -14,7 +14,7 @@ from motion_synth_ros.scene.frame import TURNS, axis_named, metres_per, to_scene
 from motion_synth_ros.scene.known_tables import KNOWN_TABLES
 from motion_synth_ros.scene.limits import check_count
 from motion_synth_ros.scene.sampling import sample_mesh
-from motion_synth_ros.scene.scale import check_scale
+from motion_synth_ros.scene.scale import check_feet, check_scale
 from motion_synth_ros.scene.upright import choose_up
 
 NO_LABEL = -1
@@ -82,7 +82,12 @@ def prepare(cloud: Cloud, boxes: Sequence[Box], up: str | None, unit: str | floa
         cloud = replace(_picked(cloud, np.flatnonzero(finite)), faces=faces)
     check_scale(cloud, metres, is_stated=unit is not None)
     sampled = _sampled(cloud, assumed, metres)
+    may_be_feet = unit is None and cloud.unit is None
+    if may_be_feet:  # first, since furniture of a giant's size says little about the axis
+        check_feet(sampled, assumed)
     axis = choose_up(sampled, metres, up)
+    if may_be_feet and axis != assumed:
+        check_feet(sampled, axis)
     cloud = sampled if axis == assumed else _sampled(cloud, axis, metres)
     if len(boxes):
         cloud = _boxed(cloud, boxes, MARGIN / metres)

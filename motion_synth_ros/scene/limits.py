@@ -43,6 +43,12 @@ def sample_of(points: Array) -> Array:
     return np.sort(np.random.default_rng(0).integers(len(points), size=SAMPLE))
 
 
+def within_bulk(sample: Array, margin: float) -> Array:
+    """Say which of the finite points (M, 3) lie within `margin` of the box of `bulk_of`."""
+    low, high = bulk_of(sample)
+    return np.asarray(((sample >= low - margin) & (sample <= high + margin)).all(1))
+
+
 def bulk_of(sample: Array) -> Array:
     """Return the corners (2, 3) of the box round finite points (M, 3), strays aside."""
     is_near = (np.abs(sample - np.median(sample, 0)) <= MAX_SPAN).all(1)

@@ -7,53 +7,80 @@ from motion_synth_ros.errors import BadScene
 from motion_synth_ros.scene.cloud import Cloud
 from motion_synth_ros.scene.frame import TURNS, axis_named
 from motion_synth_ros.scene.labels import is_floor, is_nameless
-from motion_synth_ros.scene.limits import bulk_of, sample_of
+from motion_synth_ros.scene.layout import ON_FLOOR, Layout, thinned
+from motion_synth_ros.scene.limits import sample_of, within_bulk
 
 MIN_FLOOR = 50  # sampled points labelled as floor, under which the shape decides
-COLUMN = 0.2  # metres, or more in a scene of over `COLUMNS` of them each way
-COLUMNS = 45
 MIN_ROOM = 2.5  # square metres of floor
 FURNITURE = 1.1  # metres over the floor under which most furniture is, and under which no ceiling
-DOOR, STOREY = 2.1, 3.2  # metres: rooms are between these heights, and halls higher
-# Log odds for each of `_signs`, fitted to 321 made and sampled rooms, corridors and stairs.
-WEIGHTS = np.array([4.4, 6.4, 13.4, -6.9, -5.2, -3.3])
-DOUBT = 2.5  # log odds by which another axis must win before a cloud is refused
-Y_UP = 1.0  # log odds that y and -y are given, being the usual mistakes
+DOOR, STOREY = 2.1, 3.3  # metres: most rooms are between these heights
+SLAB = 0.35  # metres; the rim of a modelled floor may reach this far under it
+HALL = 4.5  # metres over which a place is no room
+SEATS, TABLES = (0.35, 0.6), (0.68, 0.95)  # metres; the second has the backs of seats too
+# Log odds by which the chosen axis must beat another. Few programs write x up; and a bare box is
+# the same upside down, so that only has to be no likelier.
+CLEAR, CLEAR_OF_X, CLEAR_OF_OPPOSITE = 2.0, 1.0, -0.25
+DECLARED = 2.0  # log odds that a file's own word on its axis is worth
 
 
 def choose_up(cloud: Cloud, metres: float, stated: str | None) -> str:
     """Return the upward axis of a labelled cloud whose unit is `metres` long, or raise `BadScene`.
 
     That is the `stated` axis, or else the declared one, or z. Only a floor that stands on edge
-    overrules a stated axis. A declared one gives way to z, since exporters get it wrong.
+    overrules a stated axis. A declared one gives way to z, since exporters get it wrong. With no
+    labelled floor and no stated axis, the shape must leave no doubt.
     """
     assumed = axis_named(stated or cloud.up)
     index = sample_of(cloud.points)
     points = cloud.points[index] * metres
-    low, high = bulk_of(points)
-    inside = ((points >= low - 0.05) & (points <= high + 0.05)).all(1)
+    inside = within_bulk(points, 0.05)
     points = points[inside]
     labels = np.full(len(points), -1) if cloud.labels is None else cloud.labels[index[inside]]
     floor = np.isin(labels, [k for k, name in cloud.names.items() if is_floor(name)])
 
     if floor.sum() >= MIN_FLOOR:
         named = np.isin(labels, [k for k, name in cloud.names.items() if not is_nameless(name)])
-        found, cause = _by_floor(points[floor], points[named & ~floor], assumed), "Its floor says"
+        found = _by_floor(points[floor], points[named & ~floor], assumed)
         found = assumed if stated and found[-1] == assumed[-1] else found
-    elif stated or np.sort(high - low)[1] < 1:  # too small to have a floor, whichever way up
+        if found == assumed or (found == "z" and not stated):
+            return found
+        raise _refusal(assumed, "Its floor says", found, "")
+    if stated or np.sort(np.ptp(points, axis=0))[1] < 1:  # too small for a floor, whichever way up
         return assumed
-    else:
-        found, cause = _by_shape(points, assumed), "Its shape says"
-    if found == assumed or (found == "z" and not stated):
-        return found
-    if floor.sum() < MIN_FLOOR and _is_depth_image(points):
-        found, cause = "-y", "It lies in a depth camera's view, which says"
-    flag = f"--up={found}" if found.startswith("-") else f"--up {found}"
-    other = "" if floor.sum() >= MIN_FLOOR else f", or --up {assumed} if it is upright as it is"
+
+    odds = _odds(points, assumed)
+    odds[assumed] += DECLARED * (cloud.up is not None)
+    usual = max((assumed, "z"), key=odds.__getitem__)
+    if all(odds[usual] - odds[axis] > _lead(usual, axis) for axis in odds if axis != usual):
+        return usual
+    otherwise = f", or {_flag(assumed)} if it is upright as it is"
+    if _is_depth_image(points):
+        raise _refusal(assumed, "It lies in a depth camera's view, which says", "-y", otherwise)
+    ranked = sorted(odds, key=odds.__getitem__, reverse=True)
+    likely = [axis for axis in ranked if odds[axis] >= odds[ranked[0]] - CLEAR]
+    if len(likely) == 1:
+        raise _refusal(assumed, "Its shape says", likely[0], otherwise)
+    flags = " or ".join(map(_flag, dict.fromkeys([*likely, assumed])))
     raise BadScene(
-        f"The scene does not have {assumed} up. {cause} that {found} is up; give {flag} (up= in "
-        f"Python and ROS){other}."
+        "Cannot tell which way is up: no floor is labelled, and the scene's shape could be a room "
+        f"in several ways; give {flags} (up= in Python and ROS), whichever is true."
     )
+
+
+def _flag(axis: str) -> str:
+    return f"--up={axis}" if axis.startswith("-") else f"--up {axis}"
+
+
+def _refusal(assumed: str, cause: str, found: str, otherwise: str) -> BadScene:
+    return BadScene(
+        f"The scene does not have {assumed} up. {cause} that {found} is up; give {_flag(found)} "
+        f"(up= in Python and ROS){otherwise}."
+    )
+
+
+def _lead(axis: str, rival: str) -> float:
+    """Return the log odds by which `axis` must beat `rival`."""
+    return CLEAR_OF_OPPOSITE if rival[-1] == axis[-1] else CLEAR_OF_X if "x" in rival else CLEAR
 
 
 def _is_depth_image(points: Array) -> bool:
@@ -78,52 +105,44 @@ def _by_floor(floor: Array, others: Array, assumed: str) -> str:
     return sign + "xyz"[axis]
 
 
-def _by_shape(points: Array, assumed: str) -> str:
-    """Return `assumed`, unless the points look much more like a room with another axis up."""
-    size = np.sort(np.ptp(points, axis=0))
-    cell = max(COLUMN, np.sqrt(size[1] * size[2]) / COLUMNS)
-    voxels = ((points - points.min(0)) / (cell / 2)).astype(np.int64) @ [1 << 40, 1 << 20, 1]
-    even = points[np.unique(voxels, return_index=True)[1]]
+def _odds(points: Array, assumed: str) -> dict[str, float]:
+    """Return the log odds of `assumed`, z, and each axis that gives a floor with things on it."""
+    even, cell = thinned(points)
     odds = {}
     for axis, turn in TURNS.items():
-        signs, is_room = _signs(even @ turn.T, cell)
+        layout = Layout.of(even @ turn.T, cell)
+        is_room = (
+            layout.is_level.sum() * cell**2 > MIN_ROOM and np.mean(layout.heights > 0.2) > 0.02
+        )
         if is_room or axis in (assumed, "z"):
-            odds[axis] = float(signs @ WEIGHTS) + Y_UP * axis.endswith("y")
-    best, usual = (max(axes, key=odds.__getitem__) for axes in (odds, (assumed, "z")))
-    return best if odds[best] > odds[usual] + DOUBT else usual
+            odds[axis] = sum(weight * float(sign) for weight, sign in _signs(layout))
+    return odds
 
 
-def _signs(points: Array, cell: float) -> tuple[Array, bool]:
-    """Return six measures of how much evenly spread points (M, 3) look like a room with z up.
+def _signs(layout: Layout) -> list[tuple[float, float | np.floating]]:
+    """Return measures of how much `layout` is like an upright place, each after its log odds.
 
-    Also returns whether they have a floor with something on it at all.
+    Those are a softmax regression's, over the six axes of 531 made, simulated and sampled places.
     """
-    points = points - points.min(0)
-    keys = (points[:, :2] / cell).astype(np.int64) @ [1 << 20, 1]
-    _, first, column = np.unique(keys, return_index=True, return_inverse=True)
-    lowest, highest = np.full(len(first), np.inf), np.zeros(len(first))
-    np.minimum.at(lowest, column, points[:, 2])
-    np.maximum.at(highest, column, points[:, 2])
-
-    terms = np.c_[points[first, :2] - points[first, :2].mean(0), np.ones(len(first))]
-    floor = np.full(len(first), np.quantile(lowest, 0.2))
-    for tolerance in (0.3, 0.2, 0.12):  # a plane through the lowest points, which may lean
-        if (near := np.abs(lowest - floor) < tolerance).sum() > 3:
-            normal = terms[near].T @ terms[near] + np.diag([1, 1, 0])
-            floor = terms @ np.linalg.solve(normal, terms[near].T @ lowest[near])
-    heights, tops = points[:, 2] - floor[column], highest - floor
+    heights, highest, tops = layout.heights, layout.highest, layout.tops
     lower, upper = np.histogram(heights, [0.2, FURNITURE, 2 * FURNITURE - 0.2])[0]
-    height = np.quantile(heights, 0.99)
-    is_level = np.abs(lowest - floor) < 0.12
-    is_room = is_level.sum() * cell**2 > MIN_ROOM and np.mean(heights > 0.2) > 0.02
-    signs = np.array(
-        [
-            np.log(len(first)),  # a floor is larger than a wall,
-            np.mean(is_level & (tops < 0.2)),  # is often open above,
-            np.clip((lower - upper) / (lower + upper + 20), -0.25, 0.25),  # and has things on it,
-            np.mean((tops > 0.2) & (tops < FURNITURE)),  # though not all over.
-            FURNITURE < height < DOOR,  # Nobody could stand here,
-            np.clip(np.log(max(height, 0.1) / STOREY), 0, 1),  # and this is high for a room.
-        ]
-    )
-    return signs, bool(is_room)
+    things = heights[layout.is_thing]
+    low, high = np.sum(things < FURNITURE), np.sum(things > FURNITURE + 0.2)
+    covered = np.mean(tops > 0) + 0.02  # so that a few strays say little
+    return [
+        (2.5, np.log(len(tops))),  # A floor is larger than a wall,
+        (5.6, np.mean(layout.is_level & (highest < 0.2))),  # is often open to the sky,
+        (5.0, np.mean(layout.is_level & (tops == 0) & ~layout.is_wall)),  # or free to walk on,
+        (-4.2, np.sqrt(np.mean(heights < -SLAB))),  # and has nothing under it.
+        (9.5, np.clip((lower - upper) / (lower + upper + 20), -0.25, 0.25)),  # More is low,
+        (2.0, (low - high) / (low + high + 0.01 * len(heights))),  # above all of the furniture,
+        (-4.4, np.mean((highest > 0.2) & (highest < FURNITURE))),  # though not all over.
+        (2.9, layout.topped(*SEATS) / covered),  # Things end at the height of seats,
+        (5.6, layout.topped(*TABLES) / covered),  # or of tables,
+        (-4.9, np.sqrt(layout.topped(ON_FLOOR, 0.33))),  # and seldom at the shin.
+        (4.7, np.sqrt(layout.topped(FURNITURE + 0.2, np.inf))),  # Some are tall,
+        (1.5, np.mean((tops > 0) & (layout.bottoms > 1)) / covered),  # or are boards and lamps.
+        (-3.9, FURNITURE < layout.height < DOOR),  # Nobody could stand here,
+        (1.9, DOOR < layout.height < STOREY),  # this is a storey,
+        (-1.6, np.log(max(layout.height / HALL, 1))),  # and ever fewer places are higher.
+    ]
