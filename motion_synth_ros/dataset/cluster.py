@@ -75,7 +75,7 @@ def _session(address: str, **options: Any) -> Iterator[None]:
             os.chdir(empty)  # workers would import from the working folder, scenes and all
             try:
                 ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **options)
-            except (OSError, RuntimeError, ValueError, ray.exceptions.RayError) as error:
+            except Exception as error:  # Ray raises plain ones too
                 raise BadRequest(f"Cannot use Ray at {address!r}: {error}") from error
             finally:
                 os.chdir(here)

@@ -13,16 +13,28 @@ _TEXT, _WHOLE, _REAL = pa.string(), pa.int64(), pa.float64()
 _WHERE = {"motion": _WHOLE, "file": _TEXT, "scene": _TEXT, "room": _TEXT, "split": _TEXT}
 _MOTIONS = {
     **_WHERE,
-    **{"sentence": _TEXT, "actions": pa.list_(_TEXT), "frames": _WHOLE, "seconds": _REAL},
-    **{"betas": pa.list_(_REAL), "stature": _REAL, "start": pa.list_(_REAL), "seed": _WHOLE},
+    "sentence": _TEXT,
+    "actions": pa.list_(_TEXT),
+    "frames": _WHOLE,
+    "seconds": _REAL,
+    "betas": pa.list_(_REAL),
+    "stature": _REAL,
+    "start": pa.list_(_REAL),
+    "seed": _WHOLE,
 }
 _SEGMENTS = {
     **_WHERE,
-    **{"first": _WHOLE, "end": _WHOLE, "action": _TEXT, "sentence": _TEXT},
-    **{"object": _WHOLE, "label": _TEXT, "instance": _WHOLE},
+    "first": _WHOLE,
+    "end": _WHOLE,
+    "action": _TEXT,
+    "sentence": _TEXT,
+    "object": _WHOLE,
+    "label": _TEXT,
+    "instance": _WHOLE,
 }
 _FAILURES = {
-    **{"motion": _WHOLE, "attempt": _WHOLE},
+    "motion": _WHOLE,
+    "attempt": _WHOLE,
     **dict.fromkeys(("scene", "sentence", "code", "cause"), _TEXT),
 }
 

@@ -79,11 +79,17 @@ class Maker:
         source = job.source
         record = {
             "motion": job.number,
-            **{"scene": source.name, "room": source.room, "split": source.split},
-            **{"sentence": sentence, "actions": job.actions},
-            **{"frames": len(motion), "seconds": motion.seconds},
-            **{"betas": job.betas.tolist(), "stature": float(person.rig.stature)},
-            **{"start": plan.request.start, "seed": plan.request.seed},
+            "scene": source.name,
+            "room": source.room,
+            "split": source.split,
+            "sentence": sentence,
+            "actions": job.actions,
+            "frames": len(motion),
+            "seconds": motion.seconds,
+            "betas": job.betas.tolist(),
+            "stature": float(person.rig.stature),
+            "start": plan.request.start,
+            "seed": plan.request.seed,
             "segments": [_segment(*each) for each in zip(plan.legs, ends, ends[1:])],
             "failures": failures,
         }

@@ -11,7 +11,12 @@ from motion_synth_ros.errors import BadRequest
 from motion_synth_ros.goals.request import ENGINES, MOST_BETA
 
 USUAL_MIX = {
-    **{"go": 2.0, "run": 0.5, "sit": 3.0, "lie": 1.5, "reach": 2.0, "carry": 1.5},
+    "go": 2.0,
+    "run": 0.5,
+    "sit": 3.0,
+    "lie": 1.5,
+    "reach": 2.0,
+    "carry": 1.5,
     **dict.fromkeys(("lean", "wave", "point", "look", "stretch"), 0.5),
 }
 SPLITS = ("train", "val", "test")
