@@ -5,12 +5,14 @@ import pytest
 from acting import deepest, hall, slide
 
 from motion_synth_ros import Body
+from motion_synth_ros.body.spheres import Spheres
 from motion_synth_ros.evaluation import metrics
 from motion_synth_ros.motion.check import fault
 from motion_synth_ros.motion.collisions import Obstacles
 from motion_synth_ros.motion.dodge import dodge
 from motion_synth_ros.motion.footlock import level_ground, lock_feet
 from motion_synth_ros.motion.person import Person
+from motion_synth_ros.occupancy.exact import contains
 from motion_synth_ros.scene import furniture
 from motion_synth_ros.scene.shapes import placed
 
@@ -60,3 +62,11 @@ def test_foot_skate_is_the_papers_formula(walk):
 def test_the_frechet_distance_of_known_gaussians():
     first, second = np.random.default_rng(0).normal(size=(2, 50_000, 2))
     assert metrics.frechet(first, 3 * second + [2, 0]) == pytest.approx(4 + 2 * 4, rel=0.03)
+
+
+def test_no_large_collision_sphere_lies_outside_the_body():
+    body = Body.default()
+    for betas in (np.zeros(10), np.array([72, 58, -33, 29, -52, 37, -19, 10, 32, 7]) / 100):
+        spheres, (vertices, joints) = Spheres.fit(body, betas), body.rest(betas)
+        centres = (joints[spheres.bones] + spheres.offsets)[spheres.radii > 0.045]
+        assert len(centres) > 30 and contains(vertices, body.faces, centres).all()

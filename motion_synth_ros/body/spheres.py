@@ -43,7 +43,8 @@ def _fit(body: Body, betas: bytes) -> Spheres:
     normals = np.stack([np.bincount(body.faces.T.ravel(), axis) for axis in areas.T], -1)
     is_hand = body.vertex_parts >= Joint.LEFT_WRIST  # fingers need twice the detail
     cells = np.floor(vertices * (1 + is_hand[:, None]) / _SAMPLE).astype(int) @ [1, 2**10, 2**20]
-    chosen = np.unique(cells, return_index=True)[1]
+    _, chosen, cell = np.unique(cells, return_index=True, return_inverse=True)
+    patches = np.stack([np.bincount(cell, axis) for axis in normals.T], -1) / 6  # area vectors
     points, normals = vertices[chosen].astype(np.float32), unit(normals[chosen]).astype(np.float32)
 
     def squared(first: Array, second: Array) -> Array:
@@ -54,8 +55,12 @@ def _fit(body: Body, betas: bytes) -> Spheres:
     curvature = 2 * (depth - _BUMP) / np.maximum(squared(points, points), 1e-6)
     radii = 1 / curvature.max(1)
     centres = points - normals * radii[:, None]
-    radii = np.minimum(radii, np.sqrt(squared(centres, points).min(1).clip(0)) + _BUMP)
-    covers = squared(centres, points) < (radii[:, None] + COVER) ** 2
+    apart = np.sqrt(squared(centres, points).clip(1e-9))
+    radii = np.minimum(radii, apart.min(1) + _BUMP)
+    # In a crease, as of the lips, a normal may point the wrong way, and its sphere lie outside.
+    winding = (((points * patches).sum(1) - centres @ patches.T) / apart**3).sum(1) / (4 * np.pi)
+    is_inside = (winding > 0.5) | (radii < _SAMPLE)  # the samples are too coarse for small ones
+    covers = (apart < radii[:, None] + COVER) & is_inside[:, None]
     gains = covers.sum(1)
     picks: list[int] = []
     while len(picks) < _MOST and gains.max() > 1:
