@@ -95,7 +95,7 @@ class GoalNet(nn.Module):
         self.interaction = perceptron(SIDE**3 + 2 * SIDE**2 + 5, _WIDTH, 1 + _CODE, nn.SiLU())
         self.encoder = perceptron(_CODE + 6, _CODE // 2, 2 * LATENTS, nn.SiLU())
         self.decoder = perceptron(_CODE + LATENTS, _CODE, 5, nn.SiLU())
-        self.lift = perceptron(2 * (SIDE + 2) + 2, _CODE // 2, 1, nn.SiLU())
+        self.lift = perceptron(_CODE + 2 * (SIDE + 2), _CODE // 2, 1, nn.SiLU())
 
     @staticmethod
     def load(path: Path | None = None) -> "GoalNet":
@@ -114,8 +114,8 @@ class GoalNet(nn.Module):
         # The height is read from the voxels at that place, and so carries over to unseen shapes.
         here = view.columns_at(xy.detach())
         ahead = view.columns_at(xy.detach() + 0.1 * torch.cat([yaw.cos(), yaw.sin()], -1).detach())
-        local = torch.cat([here, ahead, view.size.expand_as(xy)], -1)
-        return torch.cat([xy, here[..., :1] + self.lift(2 * local) / 4, yaw], -1)
+        lift = self.lift(view.beside(4 * here, 4 * ahead)) / 8
+        return torch.cat([xy, here[..., :1] + lift, yaw], -1)
 
     @torch.no_grad()
     def sample(self, voxels: Voxels, action: str, count: int, rng: np.random.Generator) -> Array:

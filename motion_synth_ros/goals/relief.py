@@ -18,6 +18,7 @@ BESIDE = 12  # cells between a backrest's top and its seat, at the most
 WIDEST = 0.52  # from its middle to its corners, a seat for one is no larger
 PITCH = 0.47  # of chairs side by side
 NECK = 4  # cells; seats that join over less than twice this are separate
+HOLE = 8  # cells; a narrower dip is no seat between armrests
 GAP_DEPTH = 0.15  # a surface that falls this far has a gap, not a dip
 RIM_STEP = 0.1  # between the places tried along a rim
 SQUARE = math.radians(22)  # a rim that seems this near to one of the object's sides is that side
@@ -70,8 +71,9 @@ class Relief:
         return [Patch(self._centres(np.argwhere(part), self.top), part) for part in parts]
 
     def surface(self) -> Array:
-        """Return a point (N, 3) over each cell that is no lower than a seat."""
-        return self._centres(np.argwhere(self.top > LOWEST), self.top)
+        """Return a point (N, 3) over each cell no lower than a seat, with wider holes closed."""
+        top = ndimage.grey_closing(self.top, HOLE)
+        return self._centres(np.argwhere(top > LOWEST), top)
 
     def bridge(self, width: float) -> Array:
         """Return points (N, 3) that carry a level surface across a gap of under `width` in it."""

@@ -7,6 +7,7 @@ from motion_synth_ros.body.rotations import about_z, from_axis_angle
 
 _SCALE = (0.2, 0.14, 0.12)  # the most that the logarithm of the size changes, along x, y and z
 _BANDS, _STRETCH = 4, 0.3  # along each axis, each band is stretched by up to this logarithm more
+_LONGER, _RADIUS, _ANGLE = (1.0, 1.4), (0.6, 1.1), (0.6, 3.0)  # of a bend; most are right angles
 _SPACING = (0.02, 0.045)  # metres between a scan's points
 _NOISE = 0.011  # metres, at the most
 _PIXEL, _SKIN = 0.05, 0.07  # metres: a point this far behind the first in its pixel is hidden
@@ -27,6 +28,17 @@ def reshaped(points: Array, rng: np.random.Generator) -> Array:
         moved = np.r_[0, np.cumsum(lengths * np.diff(knots))]
         columns.append(np.interp(values, knots, moved - moved[-1] / 2 * (axis < 2)))
     return np.column_stack(columns)
+
+
+def bent(points: Array, rng: np.random.Generator) -> Array:
+    """Lengthen a straight sofa (N, 3) and curve it round its front: few models are like that."""
+    x, y, z = points.T * np.array([[rng.uniform(*_LONGER)], [1], [1]])
+    radius, angle = rng.uniform(*_RADIUS), min(rng.uniform(*_ANGLE), np.pi / 2)
+    start = rng.uniform(-0.2, 0.2) * np.ptp(x) - radius * angle / 2
+    turned = np.clip((x - start) / radius, 0, angle)
+    xy = (x - start - radius * turned + 1j * (y + radius)) * np.exp(-1j * turned)
+    xy -= complex(xy.real.min() + xy.real.max(), xy.imag.min() + xy.imag.max()) / 2
+    return np.column_stack([xy.real, xy.imag, z])
 
 
 def thinned(points: Array, spacing: float, rng: np.random.Generator) -> Array:

@@ -16,20 +16,22 @@ from motion_synth_ros.networks import pick_device, save_weights
 from motion_synth_ros.threads import one_thread
 from motion_synth_ros.training.furniture import Model, list_furniture
 from motion_synth_ros.training.goal_labels import CATEGORIES, Labelled
-from motion_synth_ros.training.goal_scans import reshaped, thinned
+from motion_synth_ros.training.goal_scans import bent, reshaped, thinned
 from motion_synth_ros.training.tasks import Task, drawer
 from motion_synth_ros.training.trainer import Schedule, fit
 
-SCHEDULE = Schedule(1_600_000, 128, 2e-3, 0.1)
-VARIANTS = 3200  # reshaped pieces that are labelled, in the full schedule
-_SHARES = {"sofa": 6, "chair": 4, "armchair": 3, "bed": 3, "bench": 1.5, "stool": 1, "table": 1}
+SCHEDULE = Schedule(500_000, 128, 2e-3, 0.1)
+VARIANTS = 3400  # reshaped pieces that are labelled, in the full schedule
+_SHARES = {"sofa": 7, "chair": 4, "armchair": 3, "bed": 3, "bench": 1.5, "stool": 1, "table": 1}
+_BENT, _DEEPEST = 0.3, 1.1  # the share of straight sofas that are curved, and their depth in metres
 _SCANS = 4  # of each variant
 _SPACING = 0.025  # metres between the points that are labelled
 _KEPT, _DRAWN = 16, 3  # goals that an example holds, and that one step encodes
 _EMPTY = 0.3  # how often a turn with no goals is drawn, beside one that has some
 # What counts as one unit of error: metres ahead, to the left and up, and radians.
 _UNITS = (0.03, 0.03, 0.015, 0.06)
-_KL, _PRIOR, _RATING = 0.4, 0.6, 4.0  # weights in the loss, beside the reconstruction's
+_KL, _PRIOR, _RATING = 0.3, 0.6, 4.0  # weights in the loss, beside the reconstruction's
+_SUNK = 1.5  # how much more a goal that is too low counts
 _MIDDLE = 0.04  # metres; a goal this near a view's middle belongs to both halves
 _BETWEEN = 0.05  # metres along an edge: labels are twice this far apart
 
@@ -69,9 +71,12 @@ def examples_of(models: list[Model], variants: float, seed: int) -> Examples:
     made: list[Examples] = []
     for index, model in enumerate(models):
         rng = np.random.default_rng([seed, index])
+        is_straight_sofa = model.category == "sofa" and np.ptp(model.points[:, 1]) < _DEEPEST
         for _ in range(max(round(each * _SHARES[model.category] / counts[model.category]), 1)):
-            points = thinned(reshaped(model.points, rng), _SPACING, rng)
-            made += _scanned(Labelled.of(points, model.category), rng)
+            points = reshaped(model.points, rng)
+            if is_straight_sofa and rng.random() < _BENT:
+                points = bent(points, rng)
+            made += _scanned(Labelled.of(thinned(points, _SPACING, rng), model.category), rng)
     if not made:
         raise BadFile(
             f"No body fits on any furniture in {models[0].path.parents[1]}; give models in metres "
@@ -126,7 +131,8 @@ def goal_task(examples: Examples, device: torch.device, batch: int) -> Task:
         error = ((rebuilt - goals).abs() / units).sum(-1)
         kl = (mean**2 + log_variance.exp() - log_variance - 1).sum(-1) / 2
         stray = (((drawn[:, :, None] - labels[:, None]).abs() - slack).relu() / units).sum(-1)
-        each = (error + _KL * kl + _PRIOR * stray.amin(-1)).mean(1)
+        sunk = (goals[..., 2] - rebuilt[..., 2]).relu() / units[2]  # a seat gives only so far
+        each = (_SUNK * sunk + error + _KL * kl + _PRIOR * stray.amin(-1)).mean(1)
         rating = torch.nn.functional.binary_cross_entropy_with_logits(view.rating, 1.0 * has_goals)
         return (each * has_goals).mean() + _RATING * rating
 
