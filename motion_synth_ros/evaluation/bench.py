@@ -2,12 +2,15 @@
 
 import time
 from importlib.util import find_spec
+from itertools import product
 
 import numpy as np
 
+from motion_synth_ros.evaluation.export_bench import export_bench
 from motion_synth_ros.evaluation.occupancy_bench import occupancy_bench
 from motion_synth_ros.evaluation.scene_bench import scene_bench
 from motion_synth_ros.evaluation.tables import Table
+from motion_synth_ros.goals.request import ENGINES
 from motion_synth_ros.scene.demo import SENTENCE, START, demo_scene
 from motion_synth_ros.synthesizer import Synthesizer
 
@@ -17,23 +20,29 @@ _SEEDS = 5
 
 def bench() -> list[Table]:
     """All the tables."""
-    return [synthesis_bench(), *occupancy_bench(), scene_bench(), ros_bench()]
+    return [synthesis_bench(), *occupancy_bench(), scene_bench(), export_bench(), ros_bench()]
 
 
 def synthesis_bench() -> Table:
     """Median processor time of warm syntheses in the demo flat, checks and redraws included."""
     synthesizer, rows = Synthesizer(demo_scene(), device="cpu"), []
-    for text in SENTENCES:
+    for engine, text in product(ENGINES, SENTENCES):
         runs = []
         for seed in range(_SEEDS + 1):
             began = time.process_time()
-            chunks = synthesizer.stream(synthesizer.plan(text, start=START, seed=seed))
+            chunks = synthesizer.stream(
+                synthesizer.plan(text, start=START, seed=seed, engine=engine)
+            )
             seconds = next(chunks).seconds + next(chunks).seconds  # the first is the starting pose
             first = time.process_time() - began
             seconds += sum(chunk.seconds for chunk in chunks)
             runs.append((seconds, 1000 * first, seconds / (time.process_time() - began)))
-        rows.append((text, *(round(float(value)) for value in np.median(runs[1:], axis=0))))
-    return "Synthesis", ("sentence", "motion, s", "first chunk, ms", "times real time"), rows
+        rows.append((engine, text, *(round(float(value)) for value in np.median(runs[1:], axis=0))))
+    return (
+        "Synthesis",
+        ("engine", "sentence", "motion, s", "first chunk, ms", "times real time"),
+        rows,
+    )
 
 
 def ros_bench(calls: int = 1000) -> Table:
