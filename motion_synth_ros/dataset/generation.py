@@ -99,7 +99,7 @@ class _Run:
         store, records = self.store, self.records
         bar = self.progress.add_task("motions", total=store.count, completed=len(records))
         missing: dict[int, list[Row]] = {n: [] for n in range(store.count) if n not in records}
-        lost = {}
+        lost: dict[int, list[Row]] = {}
         for round in range(ROUNDS):
             jobs = [dealer.job(number, round, failures) for number, failures in missing.items()]
             jobs.sort(key=lambda job: job.source.name)  # so that each scene is read once a round

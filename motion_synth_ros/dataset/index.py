@@ -41,7 +41,7 @@ _FAILURES = {
 
 def write_tables(store: Store, records: Sequence[Row], failures: Sequence[Row]) -> None:
     """Write a row for each motion, for each of its segments, and for each failure."""
-    motions = [record | {"file": motion_file(record["motion"])} for record in records]
+    motions: list[Row] = [record | {"file": motion_file(record["motion"])} for record in records]
     segments = [
         {key: motion[key] for key in _WHERE} | segment
         for motion in motions

@@ -35,7 +35,8 @@ def _run(
 
     task, waiting = ray.remote(num_cpus=1, max_retries=_RETRIES)(_work), iter(jobs)
     running: dict[Any, Job] = {}
-    shared_body, sources = ray.put(body), {}
+    sources: dict[str, Source] = {}
+    shared_body = ray.put(body)
 
     @lru_cache(1)
     def shared(name: str) -> Any:
