@@ -117,17 +117,6 @@ def test_a_cameras_cloud_is_taken_padded_in_rows_big_endian_and_with_holes(ros):
     assert where(ros, odd) == pytest.approx([1.725, 0.725], abs=0.03)
 
 
-def test_a_cloud_has_z_up_unless_its_labelled_floor_says_otherwise(ros):
-    corner = np.mgrid[0:3:0.06, 0:3:0.06, 0:1].reshape(3, -1).T
-    corner = np.r_[corner, corner[:, [0, 2, 1]], corner[:, [2, 0, 1]]]  # a room any way up
-    send(ros, "cloud", cloud(corner))
-    ros.wait(lambda: ros.status.code or ros.status.points == len(corner))
-    assert ros.status.code == Code.OK
-    points, labels = yard(3)
-    send(ros, "cloud", cloud(points[:, [0, 2, 1]], label=labels))
-    ros.wait(lambda: "y is up" in ros.status.message)
-
-
 def test_a_burst_of_clouds_ends_in_the_last_and_most_are_never_built(ros):
     publisher, sides = ros.publisher(PointCloud2, "scene/cloud", 1), np.linspace(5, 7, 20)
     clouds = [cloud(points, label=labels) for points, labels in map(yard, sides)]

@@ -10,7 +10,6 @@ import numpy as np
 from sensor_msgs.msg import PointCloud2
 
 from motion_synth_ros import msg
-from motion_synth_ros.arrays import Array
 from motion_synth_ros.errors import BadScene
 from motion_synth_ros.ros import convert, vision
 from motion_synth_ros.ros.frames import Frames, Placement
@@ -18,14 +17,12 @@ from motion_synth_ros.ros.newest import Newest
 from motion_synth_ros.ros.node import MotionNode
 from motion_synth_ros.scene.boxes import Box
 from motion_synth_ros.scene.frame import metres_per, to_scene_frame
-from motion_synth_ros.scene.labels import is_floor
 from motion_synth_ros.scene.readers.legends import read_legend
 from motion_synth_ros.scene.readers.pointcloud2 import read_cloud
 from motion_synth_ros.scene.scene import Scene
 
 _TF_DELAY = 0.5  # seconds by which a transform may come later than a message with its stamp
 _TF_POLL = 0.02  # seconds
-_FLOOR_SHARE = 0.01  # of the points, from which a labelled floor tells which way is up
 
 
 class SceneInbox:
@@ -70,9 +67,7 @@ class SceneInbox:
             digest.update(b"none" if values is None else np.ascontiguousarray(values).data)
         scene = None
         if digest.digest() != taken:
-            # A ROS frame has z up (REP-103), so only a labelled floor may say otherwise.
-            is_upright = up or not _has_floor(labels, names)
-            stated: dict[str, Any] = {"up": "z" if is_upright else None, "unit": unit and "m"}
+            stated: dict[str, Any] = {"up": up and "z", "unit": unit and "m"}  # so not doubted
             scene = Scene.from_points(
                 points, labels, names, cloud.instances, colours=cloud.colours, boxes=boxes, **stated
             )
@@ -113,8 +108,3 @@ class SceneInbox:
             time.sleep(_TF_POLL)
         self._placed[topic] = header, self._frames.placement(header.frame_id, stamp)
         return self._placed[topic][1]
-
-
-def _has_floor(labels: Array | None, names: dict[int, str]) -> bool:
-    floors = [label for label, name in names.items() if is_floor(name)]
-    return labels is not None and bool(np.isin(labels, floors).mean() >= _FLOOR_SHARE)
