@@ -143,6 +143,22 @@ def test_going_back_and_the_same_name_mean_the_same_object():
         ("1. go to the desk\n2. wave\n- wait", "go:desk wave: wait:"),
         ("I am tired, so I get into bed", "lie:bed"),
         ("go to the kitchen to wash your hands", "go:kitchen touch:sink"),
+        ("go t the shelf an wave, than sit on he sofa", "go:shelf wave: sit:sofa"),
+        ("pick up an empty cup from the desk", "take:desk"),
+        ("when you are done close the door", "touch:door"),
+        ("For sleeping walk to the bed", "go:bed"),
+        ("I notice the sofa and lie on it", "lie:sofa"),
+        ("walk left past the desk", "turn:left go:desk"),
+        # Words that are left out, and nouns that look like verbs
+        (
+            "put a pear in the fridge, wait, take back out",
+            "put:refrigerator wait: take:refrigerator",
+        ),
+        ("find and open the fridge", "touch:refrigerator"),
+        ("go to the bed and climb in", "lie:bed"),
+        ("take a fork, drinking glass and plate from the shelf", "take:shelf"),
+        ("chill the pear from the desk", "take:desk touch:refrigerator"),
+        ("open the cabinet and find a novel", "touch:cabinet go:cabinet"),
         # Order, negation, alternatives and repetition
         ("before you sit on the sofa, touch it", "touch:sofa sit:sofa"),
         ("sit on the sofa after you open the fridge", "touch:refrigerator sit:sofa"),
@@ -221,6 +237,7 @@ def test_another_word_of_english_is_never_taken_for_furniture(name):
         ("carry it to the desk", UnknownVerb),
         ("put it down", UnknownVerb),
         ("take the pen juggle the balls", UnknownVerb),
+        ("take the pen that rests on the desk", UnknownVerb),
         ("\u5750\u5728\u6c99\u53d1\u4e0a", UnknownVerb),
         ("touch it", UnknownObject),
         ("go to the floor", UnknownObject),
@@ -245,6 +262,14 @@ def test_what_hangs_on_a_condition_is_not_done():
     assert done("If the door is open, close it. Wave.", skip_unknown=True) == "wave:"
     with pytest.raises(UnknownVerb, match="condition"):
         parse("close the door if it is open")
+
+
+def test_a_condition_does_not_reach_back_over_and():
+    assert done("Wave, and if the door is open, close it", skip_unknown=True) == "wave:"
+
+
+def test_a_named_thing_that_no_step_shows_is_reported():
+    assert "Not heeded: 'towel'." in understand("dry your hair with a towel", AT_HOME).notes
 
 
 def test_skipping_everything_is_a_refusal():

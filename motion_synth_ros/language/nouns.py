@@ -9,25 +9,27 @@ sofa, couch, settee, loveseat, love seat, sofa bed, sectional, futon, chaise
 armchair, arm chair, easy chair, lounge chair, recliner, sofa chair
 office chair, desk chair, computer chair, swivel chair
 dining chair, kitchen chair
-ottoman, footstool, foot stool, footrest, foot rest, pouf, pouffe, hassock
+ottoman, footstool, foot stool, footrest, foot rest, leg rest, pouf, pouffe, hassock
 bar stool, barstool
 bean bag, beanbag
 refrigerator, fridge, refridgerator, icebox, freezer
 shelf, bookshelf, book shelf, bookcase, book case, shelving, shelving unit, shelf unit, wall unit
+trash can, recycling container, trash container, garbage pail, garbage bag, trash bag
+shelf, baker rack, cubby, shelve
 nightstand, night stand, bedside table, bed side table, night table, bedside cabinet, bed stand
 nightstand, bedside stand, bed table
 side table, end table, corner table, accent table, lamp table
 coffee table, cocktail table, center table, centre table, tea table
-dining table, dinner table, kitchen table, dining room table, breakfast table
+dining table, dinner table, kitchen table, dining room table, breakfast table, dining set
 desk, computer desk, office desk, writing desk, work desk, computer table, study table, work table
 desk, workstation, work station
-cabinet, cupboard, base cabinet, sideboard, credenza, hutch, buffet
+cabinet, cupboard, cabinetry, base cabinet, sideboard, credenza, hutch, buffet
 kitchen cabinet, kitchen cupboard
 file cabinet, filing cabinet
-wardrobe, closet, armoire, walk in closet
+wardrobe, closet, armoire, almirah, walk in closet
 dresser, chest of drawers, bureau, chest, dressing table
 counter, countertop, counter top, worktop, kitchen counter, kitchen bench
-kitchen island, island, island counter, counter island
+kitchen island, island, island counter, counter island, peninsula
 tv, television, telly, tv set, television set, television receiver, tv screen, tv monitor
 tv, television screen
 tv stand, tv cabinet, tv unit, television stand, tv table, entertainment center, media console
@@ -42,18 +44,18 @@ toilet, loo, lavatory, wc, commode, toilet bowl
 bathtub, bath tub, bath, tub
 shower, shower stall, shower cabin
 washing machine, wash machine, washer, laundry machine, clothes washer
-dryer, clothes dryer, tumble dryer
+dryer, drier, clothes dryer, tumble dryer
 laundry basket, hamper, laundry hamper, clothes basket
 carpet, rug, floor mat, mat
 picture, painting, poster
 whiteboard, white board, board, blackboard, chalkboard
-lamp, light, lamp light
+lamp, light, lamp light, lampshade, lamp shade, room light
 light switch, switch, wall switch, switch board, light switch board
 plant, houseplant, house plant, potted plant, indoor plant
 computer, pc, desktop, desktop computer, computer tower, cpu
 monitor, computer monitor, computer screen, crt screen
 window, windowpane, window sill
-door, doorway, entrance, exit, front door, door frame
+door, room door, doorway, entrance, exit, front door, door frame
 elevator, lift
 column, pillar
 cart, trolley
@@ -63,9 +65,12 @@ stair, staircase, stairway
 fireplace, fire place, hearth, mantel, mantle
 pillow, cushion, throw pillow
 floor, ground
+bed, mattress
+safe, vault, lock box, lockbox
+radiator, heat register
 """
-_OTHERS = """chair, seat, bench, stool, bed, table, oven, wall, ceiling, mirror, piano, safe, rack,
-stand, radiator, heater, fan, vanity, floor lamp, table lamp, desk lamp, ceiling lamp, range hood,
+_OTHERS = """chair, seat, bench, stool, table, oven, wall, ceiling, mirror, piano, rack,
+stand, heater, fan, vanity, floor lamp, table lamp, desk lamp, ceiling lamp, range hood,
 towel rack, shoe rack, dish rack, coat rack, ironing board, vending machine, air conditioner, bar,
 pool table, changing table, high chair, wheelchair, bunk bed, dog bed, flower bed, occupied bed,
 bathroom cabinet, wall cabinet, medicine cabinet, console table, pantry, treadmill, printer, person,

@@ -7,6 +7,7 @@ from copy import copy
 from dataclasses import dataclass, replace
 
 from motion_synth_ros.errors import BadRequest, UnknownObject, UnknownVerb
+from motion_synth_ros.language import nouns
 from motion_synth_ros.language.deeds import asides, carrying, chores, going, resting, touching
 from motion_synth_ros.language.deeds.story import Setting, Story
 from motion_synth_ros.language.grammar import clauses, spelling
@@ -25,6 +26,8 @@ DEEDS: dict[str, Callable[[Story, Draft], None]] = {
     **dict.fromkeys(["chore", "cut", "type"], chores.chore),
     **dict.fromkeys(["work", "meal"], chores.work),
     "go": going.go,
+    "bear": going.bear,
+    "enter": resting.enter,
     "find": going.find,
     "back": going.back,
     "via": going.via,
@@ -43,6 +46,13 @@ DEEDS: dict[str, Callable[[Story, Draft], None]] = {
     "channel": chores.channel,
     "tool": chores.tool,
 }
+# Verbs that may share their object with the next, and the deeds that they share it with.
+_SHARING = nouns.listed(
+    "turn on, switch on, plug in, open, read, pick up, grab, take, get, find, locate, look for, "
+    "walk to, "
+    "go to"
+)
+_OF_ONE_THING = ("watch", "read", "tool", "type", "open", "use", "touch", "examine", "grab")
 
 
 @dataclass(frozen=True)
@@ -137,10 +147,7 @@ def _named(order: Order, following: Order | None) -> str:
 
     As in "before you sit on the sofa, touch it", and in "turn on and watch the TV".
     """
-    is_shared = (
-        order.words in ("turn on", "switch on", "open", "pick up", "grab", "take")
-        and following is not None
-    )
+    is_shared = order.words in _SHARING and following is not None
     later = following.words if following and is_shared else order.ahead_of
     if not later:
         return order.words
@@ -148,15 +155,8 @@ def _named(order: Order, following: Order | None) -> str:
         draft = read_clause(later, "")[-1]
         if draft.phrase.name and not draft.phrase.is_pronoun:
             name = f" the {draft.phrase.text}"
-            if is_shared and draft.deed in (
-                "watch",
-                "read",
-                "tool",
-                "type",
-                "open",
-                "use",
-                "touch",
-            ):
+            is_sought = order.words in ("find", "locate", "look for", "walk to", "go to")
+            if is_shared and (is_sought or draft.deed in _OF_ONE_THING):
                 return order.words + name
             return re.sub(r" it\b", lambda _: name, order.words, count=1)
     return order.words

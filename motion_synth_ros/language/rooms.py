@@ -31,10 +31,10 @@ _ROOMS = {
     "office, home office, study, computer room, work room, workspace": Room(
         listed("desk, office chair, computer"), listed("desk, table, shelf"), is_corner=True
     ),
-    "dining room, dining area, dining hall": Room(
+    "dining room, dining area, dining hall, dinner room": Room(
         listed("dining table"), listed("dining table"), is_corner=True
     ),
-    "entrance hall, entry hall, entryway, foyer": Room(
+    "entrance hall, entry hall, entryway, foyer, entrance way, entry way": Room(
         listed("shoe rack, coat rack, door"), listed("shoe rack, table, shelf"), is_corner=True
     ),
     "laundry room, utility room, laundry area": Room(

@@ -10,13 +10,14 @@ from motion_synth_ros.language.deeds.whereabouts import said_place
 from motion_synth_ros.language.grammar import spelling
 from motion_synth_ros.language.grammar.drafts import read_clause
 from motion_synth_ros.language.grammar.order import Mood, Order
-from motion_synth_ros.language.grammar.phrases import read_phrase
+from motion_synth_ros.language.grammar.phrases import is_noun, read_phrase
 
 _OF_THE_ROUTE = re.compile(
     r"(?:walk|go|step|run|pass|get|come|bump) (?:on|over|through|near|across|past|by|between|close)"
     r"\b|bump |the |your "
 )
 _KEEPING_STILL = re.compile(r"(?:move|go \w+where|do \w+thing|get up|stand up)(?= for |$)")
+_AROUND_A_THING = r"^(?:see|hear|notice|there is)\w* | (?:looks|wants|needs|ring|is \w+$).*"
 _TOLD = re.compile(
     r"^(?:(?:see|notice|there (?:is|are)) )?(.+?)(?: (?:is|are))?(?: \w+ing)?(?= (?:on|in) )"
 )
@@ -47,19 +48,22 @@ def remark(story: Story, order: Order) -> None:
     """Learn from "the cat is on the couch" where the cat is."""
     story.note(f"No motion for '{order.said}'.")
     words = _TOLD.sub(r"\1", order.words, count=1)
-    phrase = read_phrase(re.sub(r"^see | (?:looks|wants|needs|rings|is \w+$).*", "", words))
+    phrase = read_phrase(re.sub(_AROUND_A_THING, "", words))
     if phrase.is_small:
         with suppress(UnknownVerb, UnknownObject):
             if not story.has(phrase) and (place := said_place(story, phrase, order.said)):
                 story.remember(phrase.name, place)
         story.it = phrase.name
+    elif phrase.is_furniture and order.words.startswith(("see ", "notice ", "there ")):
+        story.it = phrase.name  # "I see the sofa, and sit on it"
 
 
 def tell_leftovers(story: Story, order: Order, first: int) -> None:
-    """Note the words that we do not know, if no step from `first` on and no note shows them."""
+    """Note unknown words and names of things, if no step from `first` on or note shows them."""
     shown = " ".join(
         [*(f"{step.target} {step.item}" for step in story.steps[first:]), *story.notes]
     )
-    lost = [w for w in order.words.split() if w.isalpha() and not spelling.is_ours(w)]
+    words = order.words.split()[1:]
+    lost = [w for w in words if w.isalpha() and (is_noun(w) or not spelling.is_ours(w))]
     if lost := [word for word in lost if word not in shown.lower()]:
         story.note(f"Not heeded: '{' '.join(lost)}'.")

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from motion_synth_ros.errors import UnknownObject, UnknownVerb
 from motion_synth_ros.language import nouns, rooms, things
-from motion_synth_ros.language.deeds.going import go
+from motion_synth_ros.language.deeds.going import bear, go
 from motion_synth_ros.language.deeds.story import Place, Story, name_at
 from motion_synth_ros.language.deeds.touching import reach, touch, use
 from motion_synth_ros.language.deeds.whereabouts import (
@@ -19,6 +19,7 @@ from motion_synth_ros.language.grammar.drafts import Draft
 from motion_synth_ros.language.grammar.phrases import YOU, Phrase, read_phrase
 from motion_synth_ros.language.steps import FLOOR
 
+_ON_TABLES = ("tablecloth", "placemat")  # when something is put on them
 _POURING = ("pour", "apply", "squeeze", "squirt", "spread")
 
 
@@ -40,7 +41,9 @@ def take(story: Story, draft: Draft) -> None:
         and not phrase.part
     )
     is_loose = thing is not None or is_whole or is_unknown
-    is_fixed = (thing.is_fixed and not source) if thing else phrase.is_small
+    is_fixed = (
+        (thing.is_fixed and (not source or phrase.name == "water")) if thing else phrase.is_small
+    )
     is_carried = draft.fields.get("carry", is_loose or bool(source)) and not is_fixed
     place = place or locate(story, phrase, clause)
     reach(story, draft.less("carry"), phrase, place, carry=is_carried)
@@ -58,6 +61,12 @@ def put(story: Story, draft: Draft) -> None:
     if phrase.is_furniture and not is_put:
         return touch(story, draft)  # "put the chair back"
     onto = story.meant(phrase.landmark("on", "to"))
+    is_tapped = phrase.name == "water" and nouns.is_a(name_at(story.here()), "sink")
+    if is_tapped and (vessel := things.thing(onto.name)) and not vessel.is_fixed:
+        return story.add(draft.step("reach", item=onto.said), story.here())  # it is filled
+    is_laid = nouns.spelling(onto.name) in _ON_TABLES and story.has("table")
+    if is_laid and not nouns.is_a(name_at(story.whereabouts(onto.name)), "table"):
+        story.remember(onto.name, story.named(read_phrase("the table"), draft.clause))
     place = said_place(story, phrase, draft.clause)
     is_in_hand = story.holds(onto.name) or things.is_one_of(onto.name, things.BODY)
     is_poured = draft.verb in _POURING and (
@@ -96,8 +105,7 @@ def carry(story: Story, draft: Draft) -> None:
         if story.whereabouts(phrase.name) or (story.setting.labels and story.has(phrase)):
             take(story, draft.of(bare))
         elif phrase.is_small:
-            story.note(f"'{phrase.said}' is taken to be in hand.")
-            story.held += (phrase.name,)
+            bear(story, draft.of(phrase))
         else:
             raise UnknownObject(
                 f"No '{phrase.name}' is in hand for '{draft.clause}'; say where to take it from."
@@ -117,6 +125,7 @@ def _fetched(story: Story, draft: Draft) -> Phrase:
     inner = phrase.landmark("on")
     is_free = not story.held or story.holds(inner.name) == phrase.name
     is_bare = draft.phrase.is_pronoun and inner.is_small and is_free
+    is_bare &= not {"it", "them"} & set(draft.clause.lower().split())
     if is_bare and phrase.relations[0].words.startswith("in ") and draft.verb in ("pour", "put"):
         return inner  # "pour in the milk"
     if goal := _goal_after_source(phrase, is_moved=draft.deed in ("move", "carry")):
@@ -135,7 +144,7 @@ def _goal_after_source(phrase: Phrase, is_moved: bool) -> int:
         is_inside = nouns.is_a(second, *nouns.APPLIANCES, "bin") and nouns.is_a(
             first, *nouns.TABLES
         )
-        return is_inside or phrase.relations[1].words.startswith(("onto", "on to", "into"))
+        return is_inside or phrase.relations[1].words.startswith(("onto", "on to ", "into"))
     for index, kind in enumerate(kinds):
         before = set(kinds[:index])
         if kind == "to" or (kind == "on" and "from" in before):

@@ -17,6 +17,7 @@ _AS_WELL = {
     "sink": ("dishwasher", "washing machine", "shower", "bathtub"),
     "stove": ("microwave", "oven"),
 }
+_NOT_FOR_THE_SINK = nouns.listed("maker, machine, reservoir, tank, cat, dog, screen, keyboard")
 
 
 def chore(story: Story, draft: Draft) -> None:
@@ -25,6 +26,8 @@ def chore(story: Story, draft: Draft) -> None:
     is_scanned = story.setting.labels is not None and story.has(phrase)
     if not phrase.is_small and (is_scanned or (phrase.is_furniture and draft.deed != "type")):
         return touch(story, draft)  # "clean the table"
+    if draft.deed == "chore" and _is_done_in_place(story, draft, phrase):
+        return touch(story, draft.of(replace(phrase, relations=())))
     is_on_phone = "phone" in draft.phrase.text or (
         story.holds("phone")
         and story.last("reach") == len(story.steps) - 1
@@ -32,6 +35,14 @@ def chore(story: Story, draft: Draft) -> None:
     )
     if draft.deed == "type" and (is_on_phone or story.holds(draft.phrase.text)):
         return use(story, replace(draft, at=()))
+    if draft.verb == "wipe" and not phrase.name and name_at(story.here()) == "toilet":
+        return use(story, replace(draft, at=()))
+    is_at_device = story.steps and not nouns.is_a(name_at(story.here()), *draft.at, "chair")
+    if draft.verb == "click" and is_at_device and things.is_one_of(phrase.name, things.PARTS):
+        return touch(story, draft)  # "go to the radio and click play"
+    if draft.deed == "chore" and _is_fetched(draft, phrase):
+        take(story, draft.of(phrase).less("seconds"))
+        phrase = replace(phrase, relations=())
     if draft.deed == "type":
         settle(story, draft, phrase)
     place = {} if draft.deed == "type" else _said_or_kept(story, draft, phrase)
@@ -97,6 +108,26 @@ def tool(story: Story, draft: Draft) -> None:
     (take if is_taken else touch)(story, draft)
 
 
+def _is_done_in_place(story: Story, draft: Draft, phrase: Phrase) -> bool:
+    """Whether what is filled or cleaned stays where it is, as a coffee maker or a table does."""
+    if draft.at[:1] != ("sink",) or any(r.kind != "with" for r in phrase.relations):
+        return False
+    if phrase.is_pronoun:
+        is_wiped = draft.verb in ("clean", "wipe", "scrub") and not story.held
+        return is_wiped and nouns.is_a(name_at(story.here()), *nouns.TABLES)
+    return things.is_one_of(phrase.name, _NOT_FOR_THE_SINK)
+
+
+def _is_fetched(draft: Draft, phrase: Phrase) -> bool:
+    """Whether a thing's origin is the only furniture named: "heat the egg from the bin"."""
+    kinds = [r.kind for r in phrase.relations if r.landmark.is_furniture]
+    kinds *= bool(phrase.relations) and phrase.relations[0].kind == "from"
+    is_loose = (thing := things.thing(phrase.name)) is not None and not thing.is_fixed
+    return (
+        is_loose and kinds == ["from"] and not nouns.is_a(phrase.landmark("from").name, *draft.at)
+    )
+
+
 def _lamp(phrase: Phrase) -> Phrase | None:
     return next((r.landmark for r in phrase.relations if nouns.is_a(r.landmark.name, "lamp")), None)
 
@@ -106,15 +137,18 @@ def _said_or_kept(story: Story, draft: Draft, phrase: Phrase) -> Place:
     is_filled = draft.verb.endswith("fill") and phrase.landmark("on").is_small  # "water in the cup"
     if not is_filled and (place := said_place(story, phrase, draft.clause)):
         return place | {"target": place.get("target", "").partition(" with ")[0]}  # that is a tool
-    if nouns.is_a(phrase.landmark("with").name, *nouns.APPLIANCES):
+    if nouns.is_a(phrase.landmark("with").name, *nouns.APPLIANCES, "shower"):
         return story.named(phrase.landmark("with"), draft.clause)
     here, kept = story.here(), {} if story.holds(phrase.name) else story.whereabouts(phrase.name)
     at_table = here if nouns.is_a(name_at(here), *nouns.TABLES) else {}
+    if draft.verb == "stir" and nouns.is_a(name_at(here), "stove", "oven"):
+        return kept or here
     if draft.deed == "cut" or (draft.verb in ("clean", "wipe") and not phrase.name):
         return kept or (any_surface(story) if story.room and not phrase.name else at_table)
     fitting = [kind for usual in draft.at for kind in (usual, *_AS_WELL.get(usual, ()))]
     is_inside = name_at(kept) == name_at(here) or not (story.held or things.thing(phrase.name))
     is_inside |= phrase.name.endswith("water")
+    is_inside |= draft.verb in ("wash", "clean") and nouns.is_a(name_at(here), *_AS_WELL["sink"])
     is_inside &= not things.is_one_of(phrase.name, things.BODY)
     is_bathing = nouns.is_a(name_at(here), "shower", "bathtub")
     return here if nouns.is_a(name_at(here), *fitting) and (is_inside or is_bathing) else {}

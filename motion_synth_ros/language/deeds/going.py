@@ -8,6 +8,7 @@ from motion_synth_ros.errors import UnknownObject
 from motion_synth_ros.language import nouns, rooms, things
 from motion_synth_ros.language.deeds.story import Story, name_at
 from motion_synth_ros.language.deeds.whereabouts import place_for
+from motion_synth_ros.language.grammar import qualities
 from motion_synth_ros.language.grammar.drafts import Draft
 from motion_synth_ros.language.grammar.ways import ACROSS, ON_A_WAY
 
@@ -15,6 +16,7 @@ _START = re.compile(
     r"start|beginning|where you (?:started|began|were)"
     r"|(?:starting|original|initial) (?:point|position|place|spot)"
 )
+_BATHROOM = rooms.room("bathroom")
 _BEFORE = re.compile(r"where\b|(?:same )?(?:place|spot) (?:where|you)\b")
 
 
@@ -34,19 +36,32 @@ def act(story: Story, draft: Draft, action: str = "") -> None:
 def go(story: Story, draft: Draft) -> None:
     """Go to what is named, which may be a place of the past or a part of the room."""
     phrase = draft.phrase
+    is_on_toilet = story.posture == "sit" and name_at(story.here()) == "toilet"
+    is_bare = not phrase.landmark("with").name
+    is_lone_spot = phrase.is_spot and not phrase.landmark("on").name
     if _START.fullmatch(phrase.text):
         _to_start(story, draft)
+    elif is_on_toilet and (phrase.name == "toilet" or rooms.room(phrase.name) == _BATHROOM):
+        story.add(draft.less("speed").step("sit"), story.here())  # it is a way to say "use it"
     elif _BEFORE.match(phrase.text):
         back(story, draft.of(""))
     elif rooms.room(phrase.name) and (thing := phrase.landmark("with")).name:
         act(story, draft.of(replace(phrase, relations=())), "go")  # "the office, where my PC is"
         story.pass_over(phrase.relations)
         story.it = thing.name * thing.is_small
-    elif phrase.name == "room" and phrase.side == "far":
+    elif rooms.room(phrase.name) and phrase.relations and phrase.relations[0].words[:3] == "at ":
+        act(story, draft.of(replace(phrase, relations=())), "go")  # "the kitchen, at the sink"
+        act(story, draft.of(phrase.landmark("near")), "go")
+    elif phrase.name == "room" and (phrase.side == "far" or phrase.part == "end") and is_bare:
         story.add(draft.step("go", offset=(ACROSS, 0.0), relation="within"))
-    elif phrase.name == "room" and phrase.landmark("with").name:  # "the room with the TV"
+    elif (phrase.name == "room" or is_lone_spot) and not is_bare:  # "the room with the TV"
         act(story, draft.of(phrase.landmark("with")), "go")
-    elif phrase.name == "room" and not phrase.part:
+    elif phrase.name == "room" and phrase.side in qualities.SIDES:
+        story.add(
+            draft.less("speed").step("turn", angle=qualities.SIDES[phrase.side] * math.pi / 2)
+        )
+        story.add(draft.step("go", offset=(ACROSS, 0.0), relation="within"))
+    elif phrase.name in ("room", "house", "home", "apartment") and not phrase.part:
         story.note(f"No room is named in '{draft.clause}'.")
     else:
         act(story, draft, "go")
@@ -78,6 +93,13 @@ def find(story: Story, draft: Draft) -> None:
         act(story, draft, "look")
     else:
         act(story, draft, "go")
+
+
+def bear(story: Story, draft: Draft) -> None:
+    """Have a thing in hand on the way: "walk with the cup to the desk"."""
+    if story.holds(draft.phrase.name) is None:
+        story.note(f"'{draft.phrase.said}' is taken to be in hand.")
+        story.held += (draft.phrase.name,)
 
 
 def via(story: Story, draft: Draft) -> None:

@@ -4,14 +4,15 @@ import re
 from dataclasses import replace
 
 from motion_synth_ros.errors import UnknownObject
-from motion_synth_ros.language import nouns, rooms
+from motion_synth_ros.language import nouns, rooms, things
 from motion_synth_ros.language.deeds.story import Place, Story, name_at
 from motion_synth_ros.language.deeds.whereabouts import place_for
 from motion_synth_ros.language.grammar.drafts import Draft
-from motion_synth_ros.language.grammar.phrases import Phrase, read_phrase
+from motion_synth_ros.language.grammar.phrases import IT, Phrase, read_phrase
 from motion_synth_ros.language.objects import names
 
 _SAT_ON = ("toilet", "floor", "carpet", "bathtub", "shower", "wheelchair", "berth")  # besides seats
+_SHOWN = nouns.listed("program, something, game, series, episode, sport, cartoon, football")
 _ONTO = re.compile(r"\b(?:on|onto|upon|atop)\b", re.IGNORECASE)
 
 
@@ -38,12 +39,19 @@ def rest(story: Story, draft: Draft) -> None:
             story.add(draft.step(action), place)
 
 
+def enter(story: Story, draft: Draft) -> None:
+    """ "Get in": the bed, the shower or the bath that was named last."""
+    place = story.named(IT, draft.clause)
+    story.add(draft.step("lie" if nouns.restful(name_at(place), lying=True) else "go"), place)
+
+
 def stand(story: Story, draft: Draft) -> None:
     """Get up, but not from one thing when the text has put the person on another."""
     origin, index = read_phrase(draft.origin), story.last("sit", "lie")
     seat = story.steps[index] if index is not None else None
     if origin.name and not origin.is_pronoun:
         is_known = seat is not None and seat.target and not seat.relation
+        is_known = is_known and story.posture != "stand"
         if is_known and seat and not nouns.alike(origin.name, read_phrase(seat.target).name):
             raise UnknownObject(
                 f"The person is not on '{origin.name}' for '{draft.clause}'; say 'stand up'."
@@ -58,6 +66,8 @@ def watch(story: Story, draft: Draft) -> None:
     if nouns.restful(draft.phrase.landmark("on", "from").name) and not draft.phrase.is_small:
         settle(story, draft, draft.phrase)
         draft = draft.of(replace(draft.phrase, relations=()))
+    if things.is_one_of(draft.phrase.name, _SHOWN) and not draft.phrase.relations:
+        draft = draft.of("the tv")
     place, before = place_for(story, draft), story.last("sit")
     is_screen = nouns.is_a(name_at(place), "tv", "monitor") and story.setting.labels is not None
     if is_screen and story.has(name_at(place)) and story.posture == "stand":

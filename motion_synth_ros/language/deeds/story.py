@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from motion_synth_ros.errors import UnknownObject
 from motion_synth_ros.language import nouns, rooms, things
 from motion_synth_ros.language.grammar.drafts import Draft
-from motion_synth_ros.language.grammar.phrases import Phrase, Relation, read_phrase
+from motion_synth_ros.language.grammar.phrases import YOU, Phrase, Relation, read_phrase
 from motion_synth_ros.language.objects import names
 from motion_synth_ros.language.steps import ACTIONS, FLOOR, Step, check_length, check_step
 
@@ -133,7 +133,8 @@ class Story:
         if phrase.point:
             return {"point": phrase.point}
         if nouns.meaning(phrase.name) == FLOOR:
-            for relation in phrase.relations[:1]:  # "the floor next to the bed"
+            beside = [r for r in phrase.relations if r.landmark.name != YOU]
+            for relation in beside[:1]:  # "the floor next to the bed"
                 self.add(Step("go", clause), self.named(relation.landmark, clause))
             return {"target": FLOOR}
         if phrase.name in ("one", "ones") and index is not None:

@@ -40,7 +40,7 @@ def touch(story: Story, draft: Draft) -> None:
         is_body = things.is_one_of(phrase.name, things.BODY)
         is_held = story.holds(phrase.name) is not None
         is_held |= phrase.is_pronoun and bool(story.held) and story.last() is None
-        owner = phrase.landmark("on").name or (story.it or "remote") * is_part
+        owner = phrase.landmark("on").name or (_named_whole(story) or "remote") * is_part
         is_remote = "remote" in tool.name or story.holds("remote")
         if phrase.name == "you" and story.posture == "lie":  # "cover myself up"
             reach(story, draft, read_phrase("the covers"), story.here())
@@ -84,6 +84,11 @@ def use(story: Story, draft: Draft) -> None:
     sit_up(story, draft)
     story.add((draft.less("speed") if place else draft).step("use", item=phrase.said))
     story.it = phrase.name if things.thing(phrase.name) else it
+
+
+def _named_whole(story: Story) -> str:
+    """The small thing that was named last, unless it is itself only a button or the like."""
+    return "" if story.it in things.PARTS else story.it
 
 
 def _without_tool(story: Story, phrase: Phrase) -> tuple[Phrase, Phrase]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from motion_synth_ros.errors import UnknownObject
+from motion_synth_ros.errors import UnknownObject, UnknownVerb
 from motion_synth_ros.language import nouns, rooms, things
 from motion_synth_ros.language.deeds.story import Place, Story, name_at
 from motion_synth_ros.language.grammar.drafts import Draft
@@ -12,6 +12,8 @@ from motion_synth_ros.language.grammar.spelling import closest
 from motion_synth_ros.language.objects import names
 
 _HOLDERS = (*nouns.SURFACES, *nouns.WITH_DOORS, "sink", "stove", "bed", "ottoman", "cart", "rack")
+_ANY_MACHINE = ("machine", "unit", "appliance")
+_MACHINES = ("washing machine", "dishwasher", "dryer")
 _HOLDING = ("on", "from", "to")  # the relations that say where a thing is or goes
 
 
@@ -96,16 +98,22 @@ def _usual_place(story: Story, phrase: Phrase, clause: str, is_near: bool) -> Pl
     thing = things.thing(phrase.name)
     if thing is None:  # a button or a lid is on what is named with it, or was named last
         owner = phrase.name.rpartition(" ")[0]
+        if nouns.is_known(owner) and not things.thing(owner):
+            return story.named(read_phrase(owner), clause)
+        if phrase.name in _ANY_MACHINE and (place := _machine(story)):
+            return place
         owner = next(filter(things.thing, (owner, story.it)), "")
         return locate(story, read_phrase(owner), clause) if owner else story.named(IT, clause)
+    _refuse_to_guess(phrase, clause)
     told = next((r for r in phrase.relations if rooms.room(r.landmark.name)), None)
     room = rooms.room(told.landmark.name if told else story.room)
     place = story.here() if not told and _is_here(story, phrase.name, thing, is_near) else {}
+    place = place or ({} if told else _in_view(story, thing))
     if not place and room and not thing.is_fixed:
         own = [home for home in thing.homes if home in room.marks + room.surfaces]
         place = first_of(story, own or (room.surfaces if told or not thing.homes else []))
     place = place or first_of(story, thing.homes)
-    if not place and not thing.homes and (is_near or story.here()):
+    if not place and not thing.homes and (is_near or story.here() or "find" in clause.lower()):
         place = any_surface(story)
     if not place:
         raise UnknownObject(
@@ -119,6 +127,34 @@ def _usual_place(story: Story, phrase: Phrase, clause: str, is_near: bool) -> Pl
     return place
 
 
+def _refuse_to_guess(phrase: Phrase, clause: str) -> None:
+    """A usual place must not stand in for furniture that is named in words we could not read."""
+    for kind, _, landmark in phrase.relations:
+        words = [] if landmark.is_small or rooms.room(landmark.name) else landmark.said.split()
+        if kind not in ("with", "not") and any(nouns.is_a(w, *_HOLDERS) for w in words):
+            raise UnknownVerb(
+                f"Cannot follow '{clause}'; say it like 'take the cup from the desk'."
+            )
+
+
+def _in_view(story: Story, thing: things.Thing) -> Place:
+    """The table or shelf that was just turned to or looked at, if a thing may lie there."""
+    is_seen = bool(story.steps) and story.steps[-1].action in ("turn", "look") and not story.it
+    place = story.place_of(len(story.steps) - 1) if is_seen and story.steps[-1].target else {}
+    is_fit = nouns.is_a(name_at(place), *nouns.SURFACES, *thing.homes) and not thing.is_fixed
+    return place if is_fit else {}
+
+
+def _machine(story: Story) -> Place:
+    """What "the machine" is: the last one that was used, or the one for the things spoken of."""
+    used = [story.place_of(index) for index in story.visits()]
+    machines = [place for place in used if nouns.is_a(name_at(place), *_MACHINES)]
+    if place := machines[-1] if machines else story.whereabouts("coffee maker"):
+        return place
+    homes = [home for name in story.places if (t := things.thing(name)) for home in t.homes]
+    return first_of(story, [home for home in homes if home in _MACHINES])
+
+
 def _is_here(story: Story, name: str, thing: things.Thing, is_near: bool) -> bool:
     """Whether a thing is likely to be at the furniture that the person is at."""
     here = story.here()
@@ -126,12 +162,16 @@ def _is_here(story: Story, name: str, thing: things.Thing, is_near: bool) -> boo
     if thing.is_fixed:  # a keyboard is at the computer, even for someone at another desk
         homes = [home for home in thing.homes if story.has(home)][:1]
         homes += ["shower", "bathtub"] * ("sink" in thing.homes)
+        homes += [*_MACHINES, "tv"] * name.endswith(("program", "menu"))
         homes += ["computer"] * ("computer" in thing.homes)
         return nouns.is_a(at, *homes) or (name.startswith("drawer") and holds_things(here))
-    if not is_near:
-        return nouns.is_a(at, *thing.homes[:1])
     if story.steps and "open" in story.steps[-1].clause.lower() and holds_things(here):
-        return True
+        return is_near or not nouns.is_a(at, *nouns.APPLIANCES) or nouns.is_a(at, *thing.homes)
+    if not is_near:
+        is_come_to = bool(story.steps) and story.steps[-1].action == "go" and not story.it
+        return nouns.is_a(at, *(thing.homes if is_come_to else thing.homes[:1]))
+    if story.posture == "lie" and thing.homes[:1] == ("nightstand",):
+        return False
     if story.posture != "stand" and nouns.restful(at, lying=True):
         return not thing.homes or bool({"coffee table", "nightstand", "sofa"} & set(thing.homes))
     is_anywhere = not thing.homes and (holds_things(here) or nouns.restful(at))

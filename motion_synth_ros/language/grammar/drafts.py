@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any
 
 from motion_synth_ros.errors import BadRequest, UnknownVerb
@@ -11,10 +12,17 @@ from motion_synth_ros.language.grammar.forms import Form
 from motion_synth_ros.language.grammar.lexicon import DETERMINERS, FORMS, VERBS
 from motion_synth_ros.language.grammar.manner import USUAL, take_manner
 from motion_synth_ros.language.grammar.phrases import Phrase, is_noun, read_phrase
+from motion_synth_ros.language.grammar.prepositions import RELATION
 from motion_synth_ros.language.grammar.ways import Move, read_turn, read_way
 from motion_synth_ros.language.steps import ACTIONS, MOST_STEPS, Step
 
 _MEASURES = {"paces": "a number of steps", "metres": "a distance", "degrees": "an angle"}
+_LACKS_IT = re.compile(
+    "^(?:take|remove|retrieve|grab|pick|lift|collect|put|place|set|load|add|drop|bring|carry|return"
+    "|find|locate|approach|touch|pet|stroke|scratch|use|adjust|unplug|plug|chill|cool|store|leave"
+    f"|dip|hang|toss|throw|discard|pour|fold|empty|examine)(?=$| (?:{RELATION}|back|out|up|down"
+    "|away)\\b)"
+)
 
 
 @dataclass(frozen=True)
@@ -50,8 +58,8 @@ class Draft:
 def read_clause(words: str, clause: str) -> list[Draft]:
     """The deeds that plain words ask for. `clause` is how the user spelled them."""
     words, manner = take_manner(words)
-    for form in FORMS:
-        if (match := form.match(words)) and form.deed == "cannot":
+    for said, form in product(_wordings(words), FORMS):
+        if (match := form.match(said)) and form.deed == "cannot":
             break
         if match and (drafts := _drafts(form, match, dict(manner), clause)):
             if not any(_hides_a_clause(draft.phrase) for draft in drafts):
@@ -61,6 +69,11 @@ def read_clause(words: str, clause: str) -> list[Draft]:
     if verb in ACTIONS:
         raise UnknownVerb(f"Cannot follow '{clause}'; say it like '{ACTIONS[verb].example}'.")
     raise UnknownVerb(f"Cannot do '{clause}'; a person can: {', '.join(ACTIONS)}.")
+
+
+def _wordings(words: str) -> list[str]:
+    """A clause as it is, and with the "it" that may be left out: "take back out"."""
+    return list(dict.fromkeys([words, _LACKS_IT.sub(r"\g<0> it", words)]))
 
 
 def _drafts(form: Form, match: re.Match[str], manner: dict[str, Any], clause: str) -> list[Draft]:

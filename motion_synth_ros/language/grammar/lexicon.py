@@ -44,6 +44,11 @@ _IRREGULAR = {
             " fall fell",
             " wake woke",
             " bend bent",
+            " keep kept",
+            " break broke",
+            " speak spoke",
+            " shake shook",
+            " begin began",
         ],
     )
     for form in forms
@@ -62,7 +67,11 @@ NEGATION = re.compile(
 _LEAD = re.compile(
     r"(?:please|now|first|firstly|secondly|next(?! to)|also|just|then|so|still|finally|lastly|ok"
     r"|okay|usually|always|simply|later|eventually|immediately|carefully|gently|maybe|kindly"
-    r"|probably|unfortunately|actually|typically|normally"
+    r"|probably|unfortunately|actually|typically|normally|possibly|sometimes|often|generally"
+    r"|basically|initially|thirdly|quietly|meanwhile|automatically|optionally|first of all|at first"
+    r"|to (?:finish|start|begin)(?: with)?(?= i | you )|(?:the|your) (?:task|goal|job) is(?: to)?"
+    r"|(?:in|at) (?:the |your )?(?:home|house)(?! office)|(?:early|this|today) morning"
+    r"|one(?= \w+s )"
     r"|from (?:there|here)|to do (?:this|that|so)|at last|in the end|let(?: us)?$"
     rf"|(?:can|could|would|will) you|{SUBJECT}|will|would|shall|should|must|can(?! of)|could|may"
     r"|might|(?:want|need|like) you to|(?:make sure|be sure|think)(?: that)? you"
@@ -72,15 +81,19 @@ _LEAD = re.compile(
 _BEFORE_VERB = re.compile(
     r"(?:am|is|are|was|be|have|has|let us|let|gonna|to|in order to|go ahead|make sure|be sure|keep"
     r"|(?:going|want|need|have|has|had|like|decide|proceed|start|begin|continue|try|tries|plan"
-    r"|ready|about|remember|able|time|wish|love)(?:s|d|ed)? to"
+    r"|ready|about|remember|able|time|wish|love|prepare|intend|got|used|prefer|choose)(?:s|d"
+    r"|ed)? to"
     r"|(?:start|begin|continue|repeat)(?:s|ed|ning|ing)?"
     r"|spend (?:\w+ ){1,2}(?:minutes|seconds|time)"
-    r"|go|goes|come|go to|go over|reach out|reach over|bend down|bend over) "
+    r"|do|get|go|goes|went|come|go to|go over|reach out|reach over|bend down|bend over) "
 )
 _NOT_LEADS = re.compile(
-    r"(?:go|going) to (?:sleep|work|bed)$|go (?:back|close)\b|(?:have|has) a |keep (?:go|walk)"
+    r"(?:go|going) to (?:sleep|work|bed)$|go (?:back|close|to face)\b|(?:have|has) a "
+    r"|keep (?:go|walk)"
     r"|(?:\w+ )?to (?:sink|shower|switch|light|phone|microwave|stand|iron|trash|water|back|end|head"
     r"|side)\b(?! (?:the|it|on|off|up)\b)|(?:start|be) (?:seated|dry|wash|washer|washing machine)$"
+    r"|(?:am|is|are|was|be) (?:clean|dry|wet|open|close|warm|cool|empty|back|done|set|light)\b"
+    r"|(?:do|get) (?!(?!back|work|up)\w+ (?:the|your|it) )"
 )
 WORDS = f"{_LEAD.pattern} {_BEFORE_VERB.pattern} {NEGATION.pattern}"
 
@@ -133,5 +146,7 @@ def without_leads(words: str) -> str:
 
 def _is_led_verb(words: str) -> bool:
     """ "Going to sit", after "am"."""
-    is_led = _BEFORE_VERB.match(words) or re.match("(?:then|now|also|just|finally) ", words)
+    is_led = _BEFORE_VERB.match(words) or re.match(
+        "(?:then|now|also|just|finally|still|first) ", words
+    )
     return bool(is_led) and is_verb(without_leads(words).split())

@@ -27,6 +27,7 @@ for _count, _ten in enumerate(_TENS, 2):
     COUNTS |= {f"{_ten} {unit}".strip(): 10 * _count + k for k, unit in enumerate(["", *_UNITS])}
 _ROUGH = {"a": 1, "an": 1, "another": 1, "half a": 0.5, "half an": 0.5, "a couple of": 2}
 _ROUGH |= {"a couple": 2, "a few": 3, "few": 3, "some": 3, "several": 5, "a hundred": 100}
+_ROUGH |= {"a half": 0.5, "a single": 1, "couple": 2, "couple of": 2}
 _AMOUNTS = COUNTS | _ROUGH
 _SPELLED = "|".join(sorted(_AMOUNTS, key=len, reverse=True))
 _COUNT = rf"(?:about |around |roughly |approximately )?({NUMBER}|{_SPELLED})"
@@ -62,19 +63,22 @@ _RULES: list[tuple[str, str, Callable[..., Any]]] = [
     ("degrees", rf"(?:by )?{_COUNT} (?:degrees?|deg|\u00b0)", _times(1)),
     (
         "paces",
-        rf"(?:for |by )?{_COUNT} (?:(?:more|small|short|big|large|side) )?(?:step|pace)s?"
+        rf"(?:for |by )?{_COUNT} (?:(?:more|small|short|big|large|side|tiny|little|slight|quick"
+        r"|long) )?(?:step|pace)s?"
         "(?! stool)",
         _times(1),
     ),
     ("metres", rf"(?:for |by )?{_COUNT} (?:met(?:re|er)s?|m)", _times(1)),
     ("metres", rf"(?:for |by )?{_COUNT} (?:feet|foot|ft)(?! (?:rest|stool))", _times(_FOOT)),
+    ("little", r"(?:for |by )?(?:a few|a couple of|several) inches", lambda: True),
     ("times", rf"{_COUNT} (?:more )?times", _times(1)),
     ("times", r"(twice|thrice)(?: more)?", lambda word: 2 + (word == "thrice")),
     ("again", r"(?:once )?again|once more|one more time|once$", lambda: True),
     (
         "little",
-        r"(?:for |just )?a (?:little |short |tiny )?(?:while|moment|bit|little)(?: bit)?"
-        r"(?= (?:to|at|more|further|left|right|forward)|$)|slightly|briefly|for some time",
+        r"(?:for |just )?a (?:little |short |tiny )?(?:while|moment|bit|little)(?: bit| ways?)?"
+        r"(?= (?:to|at|more|further|left|right|forward|for|from|closer|past|back)|$)|slightly"
+        r"|briefly|for some time|(?:for )?a (?:short time|small amount)$",
         lambda: True,
     ),
 ]
@@ -85,6 +89,13 @@ _PATTERNS = [
 _IDLE = re.compile(
     r"(?<!\S)(?:please|carefully|gently|softly|lightly|firmly|quietly|calmly|neatly|properly|now"
     r"|comfortably|thoroughly|completely|fully|finally|immediately|repeatedly|lovingly|simply"
+    r"|smoothly|manually|automatically|electronically|correctly|nicely|evenly|securely|safely"
+    r"|tenderly|affectionately|happily|peacefully|silently|patiently|vigorously|generously|deeply"
+    r"|accordingly|appropriately|individually|separately|regularly|daily|easily|promptly|tightly"
+    r"|partially|sufficiently|continuously|previously|already|exactly|almost|nearly|tonight|today"
+    r"|back and forth|up and down|side to side|in (?:an? )?(?:\w+ ){1,2}(?:manner|motions?|fashion)"
+    r"|(?:in|for) the (?:morning|evening)|as usual|this time|(?<=hands )both|(?<=arms )both"
+    r"|(?:and )?so on|etc$|until (?:clean|done|full|dry)"
     r"|all the way|one by one|one at a time|as well$|(?:too|also|first|next|last|well|together)$"
     r"|(?:as|if|when) (?:needed|necessary|desired|required)|for the night)(?!\S)"
 )

@@ -15,23 +15,36 @@ from motion_synth_ros.language.grammar.verbs import GO, TURN
 _ARRIVING = re.compile(
     r"(?:almost |nearly )?(?:reach|hit|see|pass|get (?:close |near )?to|come to|arrive (?:at|in)"
     r"|(?:(?:are|am|is|get) )?(?:\w+ ){0,4}?"
-    r"(?:at|in front of|in|inside|next to|near|by|beside|close to|past|from)) ((?:the|an?|your) .+)"
+    r"(?:at|in front of|in|inside|next to|near|by|beside|close to|past|from|front of|(?:even"
+    r"|level|in line) with"
+    r"|across from)) ((?:the|an?|your) .+)"
     r"|(the .+) is (?:(?:on|to) your \w+|in front of you|ahead)"
 )
-_WISH = re.compile(rf"{SUBJECT} (?:\w+ )?(?:want|need|would like|have to|wish|decide|like)")
+_WISH = re.compile(
+    rf"{SUBJECT} (?:\w+ )?(?:want|need|would like|have to|wish|decide|like|am (?:going|ready) to)"
+)
 _TELLING = re.compile(
     r"(?:see(?!(?: the)? (?:tv|television))|saw|notice|hear|think|decide|enjoy|remember|reali[sz]e"
-    r"|know|want|need|like|love|hope|dream|make sure|ensure|confirm|verify|finish|thank)"
+    r"|know|want|need|like|love|hope|dream|make sure|ensure|confirm|verify|finish|thank"
+    r"|understand|learn|assess|consider|determine|assume|expect|prefer|plan|forget|forgot|wonder"
+    r"|believe|imagine|bought|sweat|breathe?|smile|laugh|appreciate|concentrate|check (?:if"
+    r"|whether))"
     r"(?:s|d|ed|ing)?\b(?! to )"
     r"|(?:(?:am|is|are|was) )?(?:feel|get|got|become)\w* (?:\w+ )?"
     r"(?:tired|sleepy|hungry|thirsty|bored|like)"
-    r"|(?:come|get|arrive) home\b|its time\b"
+    r"|(?:come|get|arrive|go|return)(?: back| to)? home\b(?! office)|its \w+|get(?:ting)? ready\b"
+    r"|(?:(?:have|has|am) (?:just )?)?(?:finished|completed|bought|done with)\b|be able\b"
+    r"|(?:start to )?feel (?!(?:the|an?|your|it|for)\b)|have (?:an?|some|no) (?:\w+ )?(?:pet|cat)\b"
+    r"|(?:the|your|an?) (?:\w+ ){1,2}(?:(?:start|began|begin)\w* \w+ing|will|rang|goes|does|gets)\b"
     r"|with .+ in (?:your )?hands?$|(?:done|finished|ready|(?:get |arrive )?there|etc|that is it)$"
     r"|(?:am|is|are|was|were) (?!(?:\w+ )?\w+ing\b)"
     r"|(?:there|it|this|that|the|your|an?|in|on|next|behind)\b.*?\b"
-    r"(?:is|are|was|were|be|has|rings?|comes?|starts?|turns|opens|loads|boots|looks|wants|needs)\b"
+    r"(?:is|are|was|were|be|has|rings?|comes?|starts?|turns|opens|loads|boots|looks|wants|needs"
+    r"|can|will|takes|involves|includes|helps|stops|finishes|ends|becomes?|logs|appears|plays|runs"
+    r"|works|fills|boils|changes|shows|falls|purrs|likes)\b"
 )
 _OF_A_DOER = re.compile(rf"{SUBJECT} (?!are|am|is|have|finish)|(?:{SUBJECT} \w+ )?\w+ing\b")
+_BY_ITSELF = ("dry", "cool", "cool down", "cool off", "soak", "drain")  # needs no hand
 _AIMLESS = re.compile(r"(?:walk|go|move|continue|head|keep \w+|turn)(?: straight| forward| ahead)*")
 
 
@@ -61,12 +74,12 @@ def in_order(clauses: Sequence[Clause], text: str) -> list[Order]:
     orders: list[Order] = []
     for _, group in groupby(clauses, lambda clause: clause.sentence):
         sentence = list(group)
-        is_conditional = any(clause.link == "if" for clause in sentence)
+        conditional = _conditional(sentence)
         later: list[Order] = []
         for clause, following in zip(sentence, [*sentence[1:], None]):
             order = _order(clause, following, orders[-1] if orders else None, text)
-            if is_conditional or (clause is clauses[0] and _is_title(clauses)):
-                order = replace(order, mood=Mood.IF if is_conditional else Mood.REMARK)
+            if clause in conditional or _is_title(clause, clauses):
+                order = replace(order, mood=Mood.IF if clause in conditional else Mood.REMARK)
             leads = clause.opens and following is not None
             if clause.link == "before" and leads:  # "before you sit, wave"
                 later.append(order)
@@ -81,6 +94,12 @@ def in_order(clauses: Sequence[Clause], text: str) -> list[Order]:
                     orders, later = orders + later, []
         orders += later
     return orders
+
+
+def _conditional(sentence: list[Clause]) -> list[Clause]:
+    """The clauses that a condition may hang over: all, but for those before an "and if"."""
+    first = next((k for k, clause in enumerate(sentence) if clause.link == "if"), None)
+    return [] if first is None else sentence[first * sentence[first].opens :]
 
 
 def _goes_first(clause: Clause, leads: bool, last: Order) -> bool:
@@ -119,6 +138,10 @@ def _order(clause: Clause, following: Clause | None, last: Order | None, text: s
 def _is_remark(clause: Clause, following: Clause | None, words: str) -> bool:
     if clause.link == "because" or _TELLING.match(words) or _is_for_later(clause):
         return True
+    if (clause.link == "to" and words in _BY_ITSELF) or re.search(
+        r"\b(?:have|just|now) had ", clause.words
+    ):
+        return True  # "put it on the rack to dry", "I have had lunch"
     if clause.link == "until":
         return not words.startswith(("go to ", "face "))
     if clause.link in ("after", "before"):  # "after work" names a time, "after you work" a deed
@@ -126,8 +149,10 @@ def _is_remark(clause: Clause, following: Clause | None, words: str) -> bool:
         return not is_deed or bool(_WISH.match(clause.words))
     if following is None:
         return False
+    if re.match(r"for \w+ing\b", clause.words) or " about to " in f" {clause.words}":
+        return True  # "for browsing, go to the desk", "I am about to eat, and lay the table"
     if following.link == COMMA and clause.words.startswith("to "):  # "to watch TV, I go to ..."
-        return bool(re.match(f"{SUBJECT} ", following.words))
+        return bool(re.match(f"(?:{SUBJECT}|first|go|walk|enter) ", following.words))
     return (
         following.link == "so" and not _is_for_later(following) and bool(_WISH.match(clause.words))
     )
@@ -135,13 +160,18 @@ def _is_remark(clause: Clause, following: Clause | None, words: str) -> bool:
 
 def _is_for_later(clause: Clause) -> bool:
     """As in "turn on the light so that I can cook"."""
-    return clause.link in ("so", "to") and bool(re.match(f"{SUBJECT} (?:can|could) ", clause.words))
+    return clause.link in ("so", "to", "before") and bool(
+        re.match(f"{SUBJECT} (?:can|could|(?:am|are|will be) able to) ", clause.words)
+    )
 
 
-def _is_title(clauses: Sequence[Clause]) -> bool:
+def _is_title(clause: Clause, clauses: Sequence[Clause]) -> bool:
     """Whether the wish comes first and then the way: "I want to read. I go to the shelf, ..."."""
-    second = next((each for each in clauses if each.sentence > clauses[0].sentence), None)
-    if second is None or second.link == "then" or not _WISH.match(clauses[0].words):
+    is_wish = _WISH.match(clause.words) or re.match("(?:decide|want|need) to ", clause.words)
+    if not is_wish or clause.sentence != clauses[0].sentence:
+        return False
+    second = next((each for each in clauses if each.sentence > clause.sentence), None)
+    if second is None or second.link == "then":
         return False
     return bool(re.match("(?:first )?i (?!want|need)", second.words))
 

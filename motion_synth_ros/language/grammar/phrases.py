@@ -15,7 +15,7 @@ PRONOUNS = ("it", "there", "that", "them", "this", "these", "those", "him", "you
 YOU = "you"
 _SPOTS = nouns.listed(
     "corner, middle, center, centre, edge, side, end, back, front, top, bottom, place, spot, left, "
-    "right, room, row, area, way, space, position, inside"
+    "right, room, row, area, way, space, position, inside, ledge"
 )
 
 
@@ -30,6 +30,7 @@ _PART = (
     "top|bottom|side|end|edge|corner|middle|center|centre|front|back|rear|foot|head|left|right"
     "|surface|inside|part|area|shelf|shelves|drawer|door|lid|handle|seat|arm|armrest|cushion|rack"
     "|tank|base|ledge|rim|half|level|row|compartment|section|burner|knob|button|basin|tray|spot"
+    "|space|outside|length|face|layer|tier|portion|interior|unit|appliance|cubby|slot|dispenser"
 )
 _PART_OF = re.compile(rf"((?:\w+ ){{0,4}}?(?:{_PART})s?) of (.+)")
 _OF_PART = re.compile(rf"(.+?) ((?:(?:{_PART}) )*(?:{_PART})s?)")
@@ -40,8 +41,14 @@ _LEVEL = re.compile(
 )
 _MEASURE = re.compile(
     r"(?:\w+ )*?(?:piece|slice|pair|head|bunch|set|bar|roll|loaf|couple|bit|stack|pile|lot|rest"
-    r"|amount|load|few|drop|sip|bite|chunk|kind)s? of (?:the |your )?"
+    r"|amount|load|few|drop|sip|bite|chunk|kind|dose|portion|dab|squirt|spoonful|sachet|type|item"
+    r"|contents)s? of (?:the |your )?"
 )
+# "An apple piece" is as much apple as "a piece of apple".
+_BIT = re.compile(
+    r"(.+) (?:piece|bar|section|chunk|half|halve|wand|tab|pod|pack|product|set|pump)s?"
+)
+WORDS = f"{_PART} {_MEASURE.pattern} {_BIT.pattern} {_ARTICLE.pattern} {' '.join(_SPOTS)}"
 _HIGH, _LOW = re.compile(r"\b(?:top|upper|high)"), re.compile(r"\b(?:bottom|low)")
 
 
@@ -183,7 +190,11 @@ def _read_name(said: str) -> Phrase:
 
 
 def _read_core(said: str, core: str) -> Phrase:
+    if (bit := _BIT.fullmatch(core)) and not is_noun(core) and things.thing(bit[1]):
+        core = bit[1]
     words, number = core.split(), None
+    if len(words) > 1 and words[0].isdecimal():  # "the 3 chairs" are as "the three chairs"
+        words[0] = next((word for word in COUNTS if COUNTS[word] == int(words[0])), words[0])
     if len(words) > 1 and (words[-1].isdecimal() or words[-1] in COUNTS) and words[-1] != "one":
         number = int(COUNTS.get(words[-1], words[-1]))
         words = words[: -2 if words[-2] in ("number", "no") and len(words) > 2 else -1]

@@ -5,7 +5,8 @@ import re
 from motion_synth_ros.language.grammar import qualities
 
 _TO_THE = (
-    r"(?:(?:on|to|at) the (?:far |very |immediate )?|(?<!the )){}(?: hand)?(?: side)? (?:of|from)"
+    r"(?:(?:on|to|at) the (?:far |very |immediate |lower |upper )?"
+    r"|(?<!the )(?<!far )){}(?: hand)?(?: side)? (?:of|from)"
 )
 # The first that fits is taken.
 KINDS = {
@@ -19,18 +20,20 @@ KINDS = {
     "facing": "facing|that faces|which faces",
     "between": "(?:from )?(?:in )?between|inbetween|among|amongst",
     "near": "next to|close to|close by|near to|adjacent to|alongside|near|beside|besides|by|against"
-    "|along|around|at|from (?:next to|beside|near|behind)",
+    "|along|around|at|from (?:next to|beside|near|behind|by|below)",
     "under": "under|underneath|below|beneath",
     "above": "above|all over|over",
-    "from": "from (?:on top of|on|inside of|inside|in|within|off of|off|under)|from|out of|out from"
+    "from": "from (?:on top of|on|inside of|inside|in|within|off of|off|under|out of)|from|out of"
+    "|out from"
     "|off of|off",
     "on": "on top of|on to|onto|upon|atop|on|in to|into|inside of|inside|within|in",
-    "to": "towards?|to(?! be )",
+    "to": "towards?|to(?! be )|in the direction of",
     "with": "with|using|(?:that|which) (?:has|have|holds)|holding|containing",
     "not": "other than|but not(?: on| in)?|not(?: on| in)?|except(?: for)?",
-    "said": "(?:that|which|where|whose|to be|for|about|like|as)(?= )"
+    "said": "(?:that|which|where|whose|to be|for|about|regarding|called|named|like|as)(?= )"
     "|(?:you|i)(?= (?:just|were|was|had"
-    r"|got|left|want|need|like|would|came|put|took|found|sat|are|am|have|wish|will|\w+ed)\b)",
+    r"|got|left|want|need|like|would|came|put|took|found|sat|are|am|have|wish|will|see|can"
+    r"|\w+ed)\b)",
 }
 RELATION = "|".join(KINDS.values())
 NEXT_RELATION = re.compile(
@@ -42,13 +45,31 @@ _THAT_IS = " (?:that|which) (?:is|are|was|were|sits?|stands?)"
 _SIDE = rf"(?:far |immediate )?(left|right)(?: hand)?(?: side)?{_ENDS}"
 _OVER_THE_ROOM = "(?:across|(?:on|at) the (?:other|far|opposite) (?:side|end) of) the room"
 _PLAINLY = {
-    r" where ((?:the|an?|your) .+?) (?:is|are|sits?)(?: located| sitting)?$": r" with \1",
+    r"\bbaskets? (?:of|for|with) (?:\w+ ){0,2}(?:clothes|laundry)\b": "laundry basket",
+    r"\b(door|lid) (?:to|for) (?!(?:the |your )?(?:far )?(?:left|right))": r"\1 of ",
+    r"\b(left|right|top|bottom|upper|lower)(?: hand)? (?:side|level) (?!table|of|\w+ of)"
+    rf"(?!(?:{RELATION}|and)\b)": r"\1 ",
+    r" (?:on|in|inside) (?=(?:next to|on the|in the|in front of|behind|in between) )": " ",
+    r"(?<!\bthe)(?: from)? (?:inside|within|above|below|shut|back up|back out)$": "",
+    r" where ((?:the|an?|your) .+?) (?:is|are|sits?|lays?|lies?|stays?)(?: located"
+    r"| sitting)?$": r" with \1",
+    r"(?<!\bof)(?<!\bthat) (the \w+(?: \w+)?) (?:is|are|was|sits)(?: \w+(?:ing"
+    r"|ed))? on$": r" with \1",
+    r"^what(?:ever)? (?:i|you) (?:\w+ ){1,3}?(?=from |$)": "something ",
+    r"\b(second|third|next) (?:from|to) (?:the )?(?:top|bottom) (?=shelf|drawer)": "middle ",
+    r" (?:closest|farthest|furthest) to the (left|right)$": r" on the \1",
+    r" to (?:next to|beside|near) ": " to ",
+    r"(?<!\bthe) (?:up|coming|flowing)(?= from| off| out|$)": "",
+    r"(?<=\bshelf) down\b| of(?= there$)": "",
+    r" (?:half ?way|midway)(?= between)": "",
     rf"(\w+){_THAT_IS} ({'|'.join(sorted(qualities.ALL - qualities.CHOOSING))}){_ENDS}": r"\2 \1",
     rf"{_THAT_IS}(?= \w+ing| (?:{RELATION}|right|directly|just)\b)": "",
-    rf" (?:located|sitting|lying|laying|standing|resting|hanging|placed|leaning|still){_ENDS}": "",
+    r" (?:located|sitting|lying|laying|standing|resting|hanging|placed|leaning|still|kept"
+    r"|stored|found"
+    rf"|situated|mounted){_ENDS}": "",
     r" (?:directly|just|immediately|slightly|right|straight|up)(?<!your right)(?<!the right)"
     r"(?= (?:in front|next|by|behind|beside|across|to the (?:left|right)|ahead|above|below|under"
-    r"|against|on|near)\b)": "",
+    r"|against|on|near|underneath|beneath|(?:left|right) of|past|inside)\b)": "",
     r"( (?:with|has|have) .+?) (?:on top of it|on top|inside"
     rf"|(?:on|in|inside(?: of)?|above|under|over|around) (?:it|them)){_ENDS}": r"\1",
     rf" (?:on|to|at|off to) (?:your|you) {_SIDE}": r" to the \1 of you",
@@ -64,6 +85,7 @@ _PLAINLY = {
     r"^(?=(?:but|not|except|other than) )": "somewhere ",
     r"^(somewhere|anywhere) but (?:not )?(?:on |in )?": r"\1 other than ",
     r"^(?:the )?light (?:of|from) ": "",
+    r"^(?:to|in|into|near|alongside) (?=(?:the|your) )": "",
 }
 
 

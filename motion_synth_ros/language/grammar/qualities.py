@@ -45,7 +45,9 @@ TONES = {"dark": -1, "darker": -1, "darkest": -1, "light": 1, "lighter": 1, "pal
 IDLE = group(
     "comfy comfortable cozy cosy nice favorite favourite own good soft lovely usual preferred free "
     "empty available vacant desired correct proper appropriate most very colored coloured whole "
-    "dirty clean fresh best suitable personal main regular hand entire"
+    "dirty clean fresh best suitable personal main regular hand entire necessary needed required "
+    "chosen selected designated particular specific relevant respective normal standard "
+    "ordinary extra additional enough various several many interesting fun funny fluffy"
 )
 # What a cloud does not tell.
 UNSEEN = group(
@@ -56,7 +58,15 @@ UNSEEN = group(
     "folding rolling standing hanging front back rear corner inner outer three four six two "
     "legged tiered drawer hot cold warm cool heated cooked chilled cooled sliced cut washed rinsed "
     "cleaned wet dry full filled microwaved warmed frozen used rounded lit only "
-    "upholstered painted checkered octagonal triangular skinny thick flowered floral mirrored"
+    "upholstered painted checkered octagonal triangular skinny thick flowered floral mirrored "
+    "one five seven eight nine ten circle oblong half semi slim squat curvy angled extended raised "
+    "overhead built barred slatted wire wired mesh framed carved tufted plush quilted spotted "
+    "speckled textured glossy polished stained mahogany pine walnut cherry bamboo porcelain "
+    "aluminum cardboard laminate display decorative accent preparation prep serving utility "
+    "storage "
+    "automatic electronic digital portable flatscreen smart vintage rustic ornate plain simple "
+    "sturdy heavy soapy soiled boiling boiled chopped diced toasted baked raw ripe powdered "
+    "instant filtered purified bottled canned remaining"
 )
 CHOOSING = NEAREST | FARTHEST | OTHER | MIDDLE | {*SIDES, *ORDINALS}
 ALL = CHOOSING | SAME | IDLE | UNSEEN | {*COLOURS, *SIZES, *TONES}

@@ -14,7 +14,8 @@ STOP, COMMA = ".", ","
 _TOKEN = re.compile(
     r"(?P<stop>(?:^|(?<=[.\n]\s))[ \t]*(?:step )?\d{1,3}[.):](?=\s+[^\W\d])|^[ \t]*[*\u2022]"
     r"|[;!?\n\r\u2026]|\.(?!\d))"
-    r"|(?P<comma>(?<!\d),|,(?!\s*(?:y\s*=\s*)?[-+]?\.?\d)|(?<=\s)-+(?=\s+[^\W\d]))"
+    r"|(?P<comma>(?<!\d),|,(?!\s*(?:y\s*=\s*)?[-+]?\.?\d)|(?<=\s)-+(?=\s+[^\W\d])|\"\s+\")"
+    r"|(?P<number>\bno\.(?=\s?\d))|(?P<blank>\bp?re-(?=[a-z])|/(?=\s|$))"
     r"|(?P<site>\b(?:www\.)?\w+\.(?:com|org|net)\b)|(?P<slash>(?<=[a-z])/(?=[a-z]))"
     rf"|->|[mk]m?/[sh]\b|\bt\.v\b|(?<=[^\W\d])-(?=\d)|{NUMBER}|[^\W\d_]+(?:'[^\W\d_]+)?"
     r"|[^\s\w\"'(),\[\]:=#-]|-(?= \d)",
@@ -22,9 +23,12 @@ _TOKEN = re.compile(
 )
 _PLAIN = str.maketrans("\u2018\u2019\u201c\u201d\u2212\u2013\u2014\ufeff\u200b`", "''\"\"---  '")
 _SAME = {"->": "then", "\u2192": "then", "&": "and", "t.v": "tv", "dont": "don't"}
-_SAME |= {"im": "i am", "ill": "i will", "ti": "it"}
+_SAME |= {"im": "i am", "ill": "i will", "il": "i will", "ive": "i have", "ti": "it"}
+_SAME |= {"turnoff": "turn off", "turnon": "turn on", "plugin": "plug in", "cleanup": "clean up"}
+_SAME |= {"turnaround": "turn around"}
 _SAME |= dict.fromkeys(["my", "his", "her", "our", "their"], "your")
 _SAME |= dict.fromkeys(["me", "myself", "yourself", "himself", "herself"], "you")
+_BEFORE_TO = ("go", "walk", "move", "head", "over", "back", "forward", "room")
 _CONTRACTED = {"ll": "will", "d": "would", "m": "am", "re": "are", "ve": "have"}
 
 
@@ -49,7 +53,10 @@ def tokens(text: str) -> list[Token]:
         word = unicodedata.normalize("NFKC", match[0]).casefold()
         word = STOP if match["stop"] else COMMA if match["comma"] else _SAME.get(word, word)
         word = "website" if match["site"] else "or" if match["slash"] else word
-        is_doubled = word in ("the", "a", "to") and bool(found) and found[-1].word == word
+        word = "number" if match["number"] else "" if match["blank"] else word
+        is_doubled = word in ("the", "a", "to", "your") and bool(found) and found[-1].word == word
+        if is_doubled and word == "the" and found[-2:-1] and found[-2].word in _BEFORE_TO:
+            found[-1], is_doubled = found[-1]._replace(word="to"), False  # "go the the desk"
         is_hyphen = word == "-" and text[match.end() : match.end() + 1].isdigit()  # "chair-3"
         if not is_doubled and not is_hyphen:
             found += [Token(each, *match.span()) for each in _spelled_out(word)]

@@ -29,6 +29,7 @@ _REST = (
 _LIE = (
     "lie|lay|recline|stretch out|curl up|sleep|nap|take a nap|have a nap|take nap|go to sleep"
     "|go back to sleep|fall asleep|doze off|doze|drift off|snooze|get some sleep|fall to sleep"
+    "|take a good sleep|take a sleep|take sleep|have a sleep|get to sleep|drift to sleep"
 )
 _WAIT = f"wait|pause|stay|idle|stop|halt|remain|hold on|listen|sit back|{_REST}"
 _SEAT = rf"(?P<target>{A} (?:\w+ )?(?:sofa|couch|chair|bed|toilet))"
@@ -36,7 +37,7 @@ _LOOK = "look|glance|gaze|stare|peer|take a look|have a look|focus"
 _AT = " (?:at|to|towards?|on|upon|into|inside|in|out of|out|through|over)"
 _CORNER = (
     "(?: an?| another| your first)?(?: sharp| hard| quick| slight)?(?P<way> (?:left|right|u|180)"
-    "(?: hand)?(?: turn)?(?: (?:at|to|towards?|and|after|into|past|around) .+)?)"
+    "(?: hand)?(?: turn)?(?: (?:at|to|towards?|and|after|before|into|past|around|near) .+)?)"
 )
 _ROOM = rf"(?:{A}(?: \w+)? ?(?:room|kitchen|office|house))?"
 
@@ -45,7 +46,13 @@ RESTING = (
     Form("lie", _LIE, f"{_DOWN}(?: flat)?(?: on your back)?{_ANYWHERE}"),
     Form("lie", _LIE, f"{_DOWN}(?: flat)?(?: on your back)?{ON}{X}"),
     Form("lie", "get|climb|crawl|hop|slip|jump", f"(?: back)?{ON}(?<! to)(?P<target>{A} bed)"),
-    Form("lie", "get|climb|crawl|slip", f" under{A} (?:cover|blanket|sheet)s?"),
+    Form("lie", "crawl|sprawl|spread out|fall|collapse", f"(?: out| down)?{ON}(?<! to){_SEAT}"),
+    Form("enter", "get|climb|crawl|hop|step", "(?: back)? (?:in|inside|(?:in|into) it)"),
+    Form("go", "climb|hop|jump", f" (?:in|into)(?P<target>{A} (?:shower|bath|tub|bath ?tub))"),
+    Form(
+        "stand", "exit|leave|step out of|come out of", f"(?P<origin>{A} (?:shower|tub|bath ?tub))"
+    ),
+    Form("lie", "get|climb|crawl|slip|sleep", f" under{A} (?:cover|blanket|sheet)s?"),
     Form("sit", "sit", f"(?: back)? up(?:right| straight)?(?: (?:in|on){X})?", {"relation": "up"}),
     Form("sit", _SIT, f"{_DOWN}{_ANYWHERE}(?: comfortable| comfy)?"),
     Form("sit", _SIT, f"{_DOWN} (?:at|behind|with|{_BESIDE}){X}", {"relation": "at"}),
@@ -59,40 +66,60 @@ RESTING = (
     Form("stay", "wait", f" (?:at|in|on|{_BESIDE}){X}"),
     Form("idle", "wait", " (?:for|to) .+"),
     Form("idle", "listen|let|allow", " .+"),
+    Form("sit", "lean", f" back(?:wards?)? (?:on|in|into|against){_SEAT}"),
     Form("lean", "lean", f" (?:on|against|over){X}"),
 )
 GESTURES = (
     Form("wave", "wave", f"(?: hello| goodbye| hi| your hand)?(?: (?:at|to|towards?){X})?"),
     Form("point", "point|aim", f"(?: .+?)?? (?:at|to|towards?){X}"),
     Form("point", "point|aim", f"{A} remote(?: control)?", implied="tv"),
-    Form("stretch", "stretch", "(?: your arms| you)?"),
+    Form(
+        "stretch", "stretch", f"(?: out)?(?:{A}(?: both)? (?:arms|hands|legs|body)| you)?(?: out)?"
+    ),
     Form("find", "look|search|hunt", f"(?: a?round)? for{X}"),
     Form("look", _LOOK, " a?round(?: the room| you)?"),
     Form("look", _LOOK, "(?: to the| to your)? left", {"side": "left"}),
     Form("look", _LOOK, "(?: to the| to your)? right", {"side": "right"}),
     Form("look", _LOOK, " up(?:wards?)?", {"height": "high"}),
     Form("look", _LOOK, " down(?:wards?)?", {"height": "low"}),
-    Form("examine", _LOOK, f"(?: up| down| back| over| left| right| closely)?{_AT}{X}"),
-    Form("examine", "examine|inspect|observe|study|view|admire|review|check|look|illuminate", X),
+    Form(
+        "examine",
+        _LOOK,
+        "(?: up| upwards?| down| downwards?| lower| higher| back| over| left| right| closely"
+        f"| a?round| below| above| ahead)*{_AT}{X}",
+    ),
+    Form(
+        "examine", "examine|inspect|observe|scan|study|view|admire|review|check|look|illuminate", X
+    ),
     Form("watch", "watch|see", f"{X}?", implied="tv"),
 )
 GOING = (
     Form("turn", TURN, WAY),
+    Form("turn", _LOOK, "(?P<way> behind you)"),
     Form("turn", "take|make|hang|do", _CORNER),
     Form("turn", "face", "(?P<way> .+)"),
     Form("way", "stand|stop", "(?P<way>(?: in)? between .+)"),
     Form("go", "stand|stop|arrive|stay|position you", f"(?: up)? (?:at|in|{_BESIDE}){X}"),
     Form("go", "stand|stop", " (?:to|on|at)(?P<target> the (?:left|right) .+)"),
     Form("go", "stand|walk|go|move|get|step", " behind(?P<target> (?!you).+)", {"side": "far"}),
+    Form("go", "stand|get|step", f" under(?P<target>{A} (?:shower|water).*)"),
+    Form("way", "stand", "(?P<way> (?:back|away) from .+)"),
+    Form("way", "circle|loop", "(?P<way> a?round .+)"),
     Form("go", "approach|visit|enter", f"(?: into| in to| in| to)?{X}"),
     Form("find", "find|locate|spot|identify|seek", X),
     Form("go", "leave|exit|go out of|walk out of|go out|walk out", _ROOM, implied="door"),
+    Form("lead", "walk|come|go", "(?: back)? (?:in|inside)"),
     Form("way", GO, WAY),
     Form("way", "get", "(?P<way>(?: back| over| closer| close)? (?:to|into|in|near|next to) .+)"),
     Form("way", "take|make|do", WAY, needs="paces"),
     Form("way", "stroll|amble|wander|saunter|tiptoe", WAY, paces=STROLL),
     Form("way", "hurry|rush|march|stride", WAY, paces=HURRY),
     Form("way", "run|jog|sprint|dash", WAY, paces=RUN),
+    Form("lead", "bend|lean|crouch|stoop", " (?:down|over|forward) (?:to|towards?) .+"),
     Form("lead", "extend|stretch out", f"{A} (?:arm|hand)s? (?:to|towards?) .+"),
-    Form("lead", "bend|lean|crouch|stoop|reach", f"(?: down| over| forward| out| up|{A} knees)?"),
+    Form(
+        "lead",
+        "bend|lean|crouch|stoop|reach",
+        f"(?: down| over| forward| out| up| in| inside|{A} knees)?",
+    ),
 )

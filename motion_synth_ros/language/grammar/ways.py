@@ -12,7 +12,8 @@ from motion_synth_ros.language.grammar.prepositions import RELATION
 PACE, SHUFFLE = 0.65, 0.4  # metres of a step forwards, and of one sideways or backwards
 ON_A_WAY, ACROSS = 1.5, 5.0  # metres at most, of "walk forward" and of "cross the room"
 _TO = (
-    "to the front of|to face|to reach|to get to|to (?:stand|be) (?:in front of|next to|at|by|near)"
+    "in the direction of|back to|over to|up to|to the front of|to face|to reach|to get to"
+    "|to (?:stand|be) (?:in front of|next to|at|by|near)"
     "|towards? to|to towards?|in to|into to|into|on to|onto|to|towards?|until|till|for"
     "|next to|close to"
     "|near to|near"
@@ -20,22 +21,28 @@ _TO = (
 )
 _VIA = (
     "past|through|thru|between|in between|by|along|alongside|a?round|behind|across|away from|from"
+    "|down(?= the )"
 )
-_SIDE = r"(?:(?:to|towards?|on) )?(?:the |your |you )?(?:far )?(left|right)(?: hand)?(?: side)?"
-_GOING_ON = "until|after|before|turn|straight|forward"
+_SIDE = (
+    r"(?:(?:to face|to|towards?|on) )?(?:the |your |you )?(?:far )?(left|right)(?: hand)?(?: side)?"
+)
+_GOING_ON = "until|after|before|turn|straight|forward|back|up|down|across|ahead"
 _DIRECTIONS = {
     "side": rf"{_SIDE}(?= (?:{RELATION}|a?round|{_VIA}|{_GOING_ON})\b|$)",
     "across": r"(?:(?:across|through|to the (?:(?:other|far|opposite) side|(?:\w+ )?end) of) )?"
-    r"(?:the )?room(?: across from you)?|across the (?:\w*room|kitchen)(?!\S)"
+    r"(?:the )?(?:(?:entire|whole) )?room(?: across from you)?|across the (?:\w*room|kitchen)(?!\S)"
     r"|to the (?:other|opposite) side(?! of)|across(?= to|$)",
     "middle": r"(?:to|into|towards?) the (?:middle|center|centre)(?: of the room|$)",
     "ahead": "straight ahead|straight|forwards?|ahead|onwards?|in front of you",
     "back": "backwards?|back",
-    "round": "a?round(?= (?:to|and|towards?|left|right|in|on|at|so|until|again)\\b|$)"
+    "round": "a?round(?= (?:to|and|towards?|left|right|in|on|at|so|until|again|facing"
+    "|\\w*clockwise|counter)\\b|$)"
     "|about|u|180|behind you|(?:in )?the (?:other|opposite) (?:way|direction)",
     "clockwise": "(?:(?:counter|anti) ?)?clockwise",
-    "idle": "to(?= over to| up to)|over|up|on(?! to| the)|down|directly|further|farther|closer|more"
-    "|off|way|turn|sharply|diagonally"
+    "idle": "to(?= over to| up to| forward| past| just| behind)|half ?way|part ?way|over|up"
+    "|on(?! to| the)|down(?! the )|directly|further|farther|closer|more"
+    "|as far as (?:you can|possible)|the rest of the way|off|way|turn|sharply|diagonally"
+    "|the(?= in | into )|sideways"
     "|your body|you|of you|and|just",
 }
 _DIRECTION = re.compile(
@@ -47,7 +54,10 @@ _NEXT = re.compile(
     r"(?: and)?(?: over| back| up)? (?:to|towards?) "
     r"(?!(?:the |your |you )?(?:far |immediate )?(?:left|right)\b)"
 )
-_IMPLIED = {"pass": " past", "follow": " along"}
+_WITH = re.compile(
+    r" (?:with|holding|carrying) (.+?)(?: in (?:your )?hands?)?(?= to| back| over|$)"
+)
+_IMPLIED = {"pass": " past", "follow": " along", "cross": " across"}
 _ONE_STEP = ("step", "side step", "sidestep", "shift", "scoot", "back")
 WORDS = " ".join([_TO, _VIA, *_DIRECTIONS.values()])
 
@@ -62,6 +72,9 @@ class Move(NamedTuple):
 
 def read_way(verb: str, way: str, manner: dict[str, Any]) -> list[Move] | None:
     """The moves that the words after "go" ask for, if they are a way. Uses up some of `manner`."""
+    if load := _load(way):
+        rest = read_way(verb, way.replace(load[0], "", 1), manner)
+        return rest and [Move("bear", load[1]), *rest]
     said, way = _directions(way)
     is_back = "back" in said or verb in ("return", "back")
     side, via = said.get("side"), re.match(rf" ({_VIA}) ", _IMPLIED.get(verb, "") + way)
@@ -74,6 +87,7 @@ def read_way(verb: str, way: str, manner: dict[str, Any]) -> list[Move] | None:
         way = (_IMPLIED.get(verb, "") + way)[via.end() :]
         onward = _NEXT.search(way)
         landmark, way = (way[: onward.start()], way[onward.start() :]) if onward else (way, "")
+        moves += (read_turn("turn", f" {side}", {}) or []) if side else []
         moves.append(_by_way_of(via[1], landmark, is_last=not onward))
         way = _directions(way)[1]
         if not way:  # "around the table to the other side"
@@ -95,6 +109,9 @@ def read_way(verb: str, way: str, manner: dict[str, Any]) -> list[Move] | None:
 
 def read_turn(verb: str, way: str, manner: dict[str, Any]) -> list[Move] | None:
     """The moves that the words after "turn" or "face" ask for, if they are a turn."""
+    if load := _load(way):
+        onward = read_turn(verb, way.replace(load[0], "", 1), manner)
+        return onward and [Move("bear", load[1]), *onward]
     said, way = _directions(way)
     degrees = manner.pop("degrees", None)
     if degrees is None and ({"round", "back"} & set(said) and not ("back" in said and way)):
@@ -105,7 +122,9 @@ def read_turn(verb: str, way: str, manner: dict[str, Any]) -> list[Move] | None:
     moves = []
     if degrees is not None:
         moves.append(Move("turn", "", {"angle": math.radians(degrees) * (-1 if is_right else 1)}))
-    if at := re.fullmatch(r" (?:at|on|after|past|by|before|in front of|a?round) (.+)", way):
+    if at := re.fullmatch(
+        r" (?:at|on|after|past|by|before|in front of|a?round|near|behind|beside|next to) (.+)", way
+    ):
         landmark, *places = _NEXT.split(at[1])
         return [Move("go", landmark), *moves, *(Move("go", place) for place in places)]
     if away := re.fullmatch(r" (?:away )?from (.+)", way):
@@ -119,6 +138,12 @@ def read_turn(verb: str, way: str, manner: dict[str, Any]) -> list[Move] | None:
     if {"paces", "metres"} & set(manner):
         moves += _without_aim("go", {}, manner, False) or []
     return moves or [Move("lead")]
+
+
+def _load(way: str) -> re.Match[str] | None:
+    """The words on what is carried: "walk with the cup to the desk"."""
+    load = _WITH.match(_directions(way)[1])
+    return load if load and read_phrase(load[1]).is_small else None
 
 
 def _directions(way: str) -> tuple[dict[str, str], str]:
@@ -138,7 +163,9 @@ def _by_way_of(word: str, landmark: str, is_last: bool) -> Move:
     if is_last and "between" in word:
         return Move("go", landmark.replace(" and ", " near ", 1))
     if is_last:
-        return Move("go", landmark, {} if word.startswith(("by", "along")) else {"side": "far"})
+        return Move(
+            "go", landmark, {} if word.startswith(("by", "along", "down")) else {"side": "far"}
+        )
     return Move("via" if word in ("past", "by", "through", "thru") else "route", landmark)
 
 
@@ -150,7 +177,7 @@ def _without_aim(
     if "middle" in said:
         return [Move("middle")]
     if paces is None and metres is None:
-        if is_short or (side and verb == "move"):
+        if is_short or ((side or is_back) and verb == "move"):
             paces = 1
         elif is_back and not side:
             return [Move("back")]
