@@ -145,6 +145,13 @@ def test_going_back_and_the_same_name_mean_the_same_object():
         ("go to the kitchen to wash your hands", "go:kitchen touch:sink"),
         ("go t the shelf an wave, than sit on he sofa", "go:shelf wave: sit:sofa"),
         ("pick up an empty cup from the desk", "take:desk"),
+        ("when at the desk turn left", "go:desk turn:left"),
+        ("wave prior to sitting on the bed", "wave: sit:bed"),
+        ("take the mug, standing on the shelf", "take:shelf"),
+        (
+            "open the fridge, take the milk, put in it",
+            "touch:refrigerator take:refrigerator put:refrigerator",
+        ),
         ("when you are done close the door", "touch:door"),
         ("For sleeping walk to the bed", "go:bed"),
         ("I notice the sofa and lie on it", "lie:sofa"),

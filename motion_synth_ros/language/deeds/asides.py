@@ -46,6 +46,8 @@ def refrain(story: Story, order: Order) -> None:
 
 def remark(story: Story, order: Order) -> None:
     """Learn from "the cat is on the couch" where the cat is."""
+    if re.search(r"\b(?:turn|take a|make a) (?:left|right|around)\b", order.words):
+        raise UnknownVerb(f"Cannot follow '{order.said}'; put a comma before its action.")
     story.note(f"No motion for '{order.said}'.")
     words = _TOLD.sub(r"\1", order.words, count=1)
     phrase = read_phrase(re.sub(_AROUND_A_THING, "", words))

@@ -61,6 +61,8 @@ def put(story: Story, draft: Draft) -> None:
     if phrase.is_furniture and not is_put:
         return touch(story, draft)  # "put the chair back"
     onto = story.meant(phrase.landmark("on", "to"))
+    if phrase.landmark("on").is_pronoun and onto.name == phrase.name:  # nothing goes into itself
+        phrase, onto = replace(phrase, relations=()), Phrase("")
     is_tapped = phrase.name == "water" and nouns.is_a(name_at(story.here()), "sink")
     if is_tapped and (vessel := things.thing(onto.name)) and not vessel.is_fixed:
         return story.add(draft.step("reach", item=onto.said), story.here())  # it is filled

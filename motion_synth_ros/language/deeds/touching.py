@@ -40,7 +40,9 @@ def touch(story: Story, draft: Draft) -> None:
         is_body = things.is_one_of(phrase.name, things.BODY)
         is_held = story.holds(phrase.name) is not None
         is_held |= phrase.is_pronoun and bool(story.held) and story.last() is None
-        owner = phrase.landmark("on").name or (_named_whole(story) or "remote") * is_part
+        owner = (
+            story.meant(phrase.landmark("on")).name or (_named_whole(story) or "remote") * is_part
+        )
         is_remote = "remote" in tool.name or story.holds("remote")
         if phrase.name == "you" and story.posture == "lie":  # "cover myself up"
             reach(story, draft, read_phrase("the covers"), story.here())

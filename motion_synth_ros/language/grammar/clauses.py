@@ -53,6 +53,8 @@ def split(tokens: Sequence[Token]) -> list[Clause]:
             clauses.append(replace(piece, words=f"wait {piece.words}", link="then"))
         elif last is not None and _ends_a_relative(last, rest):
             clauses[-1] = _joined(last, piece, "and")
+        elif last is not None and piece.link == COMMA and _tells_where(last, piece):
+            clauses[-1] = _joined(last, piece)
         elif last is not None and (which := re.match("the one (.+)", rest)) and piece.link == COMMA:
             clauses[-1] = _joined(last, replace(piece, words=which[1]))
         elif piece.link == COMMA and (told := _WHICH.fullmatch(piece.words)):
@@ -77,6 +79,12 @@ def _ends_a_relative(last: Clause, words: str) -> bool:
     """As in "the desk where the pen and the cup are"."""
     is_open = re.search(r" where (?!.*\b(?:is|are|you|i)\b)", last.words)
     return bool(is_open and re.search(r" (?:is|are)(?: \w+(?:ed|ing))?$", words))
+
+
+def _tells_where(last: Clause, piece: Clause) -> bool:
+    """In "take the cup, sitting on the desk" it is the cup that sits."""
+    is_handled = re.match("(?:put|place|set|take|pick|grab) ", last.words)
+    return bool(is_handled and re.match("(?:sitting|standing|lying|resting) [io]n ", piece.words))
 
 
 def _stands_alone(words: str, piece: Clause) -> bool:

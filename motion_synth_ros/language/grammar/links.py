@@ -32,7 +32,8 @@ _LINKS = {
     "if": "if|unless|in case",
     "to": "so that|in order to|so as to",
     "because": "because|since",
-    **{word: word for word in (STOP, COMMA, "but", "or", "so", "before")},
+    "before": "before|prior to",
+    **{word: word for word in (STOP, COMMA, "but", "or", "so")},
 }
 _LINK_OF = {tuple(way.split()): link for link, ways in _LINKS.items() for way in ways.split("|")}
 WEAK = (COMMA, "and", "then", STOP)  # from the weakest; any other link outweighs them
@@ -60,7 +61,9 @@ _BEFORE_TO = {*f"{GO}|{TURN}".split("|")} - {"back"} | group(
     "run get reach over up next close closest nearest straight start begin try want need have "
     "decide ready forget"
 )
-_OPENERS = group("to left right into with for at from in on")  # of words that come before a clause
+_OPENERS = group(
+    "to left right into with for at from in on past"
+)  # of words that come before a clause
 _ENDS_A_STATE = re.compile(r"ready|done|full|complete|over|hot|clean|dry|\w{3,}ed")
 _AFTER_A_VERB = group("the a your it them on off up down to")
 _NO_PURPOSE = group("wait let allow fall want search")
@@ -154,6 +157,8 @@ def _is_purpose(sofar: list[str], word: str, ahead: list[str]) -> bool:
     if ahead[:2] == ["be", "able"] or (word == "to" and _is_strange_verb(sofar, ahead)):
         return True
     if not is_verb(ahead) or not (_is_clause(sofar) or is_listed) or ahead[0] == "be":
+        return False
+    if ahead[1:2] == ["of"]:  # "to back of sofa"
         return False
     fits = word != "to" or verb_of(ahead[0]) == ahead[0] or ahead[0].endswith("ing")
     is_bound = (

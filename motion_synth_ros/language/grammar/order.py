@@ -20,6 +20,7 @@ _ARRIVING = re.compile(
     r"|across from)) ((?:the|an?|your) .+)"
     r"|(the .+) is (?:(?:on|to) your \w+|in front of you|ahead)"
 )
+_THERE = "be |the .+ is (?:on|to|in front|ahead)|reach|(?:your )?(?:at|past|in front of) "
 _WISH = re.compile(
     rf"{SUBJECT} (?:\w+ )?(?:want|need|would like|have to|wish|decide|like|am (?:going|ready) to)"
 )
@@ -113,7 +114,7 @@ def _goes_first(clause: Clause, leads: bool, last: Order) -> bool:
 def _order(clause: Clause, following: Clause | None, last: Order | None, text: str) -> Order:
     words, said, link = _plain(clause.words), clause.said(text), clause.link
     is_own_verb = clause.words.startswith("reach") and link != "until"
-    is_told = not re.match(f"{SUBJECT} |be |the .+ is (?:on|to|in front|ahead)|reach", clause.words)
+    is_told = not re.match(f"{SUBJECT} |{_THERE}", clause.words)
     if link in ("after", "until", "so", "to") and not is_own_verb:
         is_arrival = not is_verb(words.split()) or re.match(
             "reach|hit|see|pass|get|come|arr", words

@@ -49,7 +49,7 @@ _PLAINLY = {
     r"\b(door|lid) (?:to|for) (?!(?:the |your )?(?:far )?(?:left|right))": r"\1 of ",
     r"\b(left|right|top|bottom|upper|lower)(?: hand)? (?:side|level) (?!table|of|\w+ of)"
     rf"(?!(?:{RELATION}|and)\b)": r"\1 ",
-    r" (?:on|in|inside) (?=(?:next to|on the|in the|in front of|behind|in between) )": " ",
+    r" (?:on|in|inside) (?=(?:next to|on the|in the|in front of|behind|in between|to the) )": " ",
     r"(?<!\bthe)(?: from)? (?:inside|within|above|below|shut|back up|back out)$": "",
     r" where ((?:the|an?|your) .+?) (?:is|are|sits?|lays?|lies?|stays?)(?: located"
     r"| sitting)?$": r" with \1",

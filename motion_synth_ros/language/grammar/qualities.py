@@ -61,7 +61,7 @@ UNSEEN = group(
     "upholstered painted checkered octagonal triangular skinny thick flowered floral mirrored "
     "one five seven eight nine ten circle oblong half semi slim squat curvy angled extended raised "
     "overhead built barred slatted wire wired mesh framed carved tufted plush quilted spotted "
-    "speckled textured glossy polished stained mahogany pine walnut cherry bamboo porcelain "
+    "speckled print textured glossy polished stained mahogany pine walnut cherry bamboo porcelain "
     "aluminum cardboard laminate display decorative accent preparation prep serving utility "
     "storage "
     "automatic electronic digital portable flatscreen smart vintage rustic ornate plain simple "

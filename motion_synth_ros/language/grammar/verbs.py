@@ -24,7 +24,7 @@ _SIT = "sit|be seated|take a seat|have a seat|take seat|take your seat|seat you|
 _REST = (
     "relax|rest|lounge|settle|ease|sink|chill out|chill|unwind|flop|take a break|take a rest"
     "|get comfortable|get comfy|get cozy|make you comfortable|lean back|kick back|snuggle"
-    "|take rest|take some rest|take some relaxation|get some rest|have a rest"
+    "|take rest|take relax|take some rest|take some relaxation|get some rest|have a rest"
 )
 _LIE = (
     "lie|lay|recline|stretch out|curl up|sleep|nap|take a nap|have a nap|take nap|go to sleep"
