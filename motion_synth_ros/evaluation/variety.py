@@ -35,8 +35,8 @@ _SAMPLE = 2000  # frames among which distances are taken
 
 def variety_table(clips: Sequence[Clip], furniture: Sequence[Model], runs: int = RUNS) -> Table:
     """Repeat one request of each action with other seeds, and measure it as all mocap is."""
-    rows, made = [], _synthesised(furniture, runs)
-    rig = Rig.of(Body.default())
+    rows: list[tuple[object, ...]] = []
+    made, rig = _synthesised(furniture, runs), Rig.of(Body.default())
     for action, paper in _PAPER.items():
         takes = [
             take
@@ -48,7 +48,7 @@ def variety_table(clips: Sequence[Clip], furniture: Sequence[Model], runs: int =
         if min(len(ours), len(real)) < 2:
             rows.append((action, "no frames", "", "", "", paper))
             continue
-        apd = [float(pdist(_evenly(rows_)).mean()) for rows_ in (ours, real)]
+        apd = [float(pdist(_evenly(poses)).mean()) for poses in (ours, real)]
         distance = metrics.frechet(ours, real)
         figures = *np.round(apd, 2), round(100 * apd[0] / apd[1]), round(distance, 1)
         rows.append((action, *figures, paper))
@@ -109,4 +109,4 @@ def _features(takes: Iterable[Array], action: str, rig: Rig) -> Array:
 
 
 def _evenly(rows: Array) -> Array:
-    return rows[np.linspace(0, len(rows) - 1, min(len(rows), _SAMPLE)).astype(int)]
+    return np.asarray(rows[np.linspace(0, len(rows) - 1, min(len(rows), _SAMPLE)).astype(int)])

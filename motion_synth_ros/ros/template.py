@@ -36,8 +36,8 @@ class Template:
             words = np.frombuffer(self._data, np.uint32, len(self._data) // 4)  # little-endian
             stamps.append((words[:-1] == stamp.sec) & (words[1:] == stamp.nanosec))
             slots.append((words[:-1] & 0xFF == tag) & (words[1:] == _NUMBER))
-        self._stamps = np.flatnonzero(np.all(stamps, 0))[:, None] + [0, 1]
-        self._slots = np.flatnonzero(np.all(slots, 0))[:, None] + [0, 1]
+        self._stamps = np.flatnonzero(np.all(stamps, 0))[:, None] + np.arange(2)
+        self._slots = np.flatnonzero(np.all(slots, 0))[:, None] + np.arange(2)
         self._sources = (words[self._slots[:, 0]] >> 8).astype(np.intp)
 
     def filled(self, time: int, values: Array) -> bytes:

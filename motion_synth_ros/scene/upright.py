@@ -127,7 +127,7 @@ def _signs(layout: Layout) -> list[tuple[float, float | np.floating]]:
     heights, highest, tops = layout.heights, layout.highest, layout.tops
     lower, upper = np.histogram(heights, [0.2, FURNITURE, 2 * FURNITURE - 0.2])[0]
     things = heights[layout.is_thing]
-    low, high = np.sum(things < FURNITURE), np.sum(things > FURNITURE + 0.2)
+    low, high = int(np.sum(things < FURNITURE)), int(np.sum(things > FURNITURE + 0.2))
     covered = np.mean(tops > 0) + 0.02  # so that a few strays say little
     return [
         (2.5, np.log(len(tops))),  # A floor is larger than a wall,

@@ -57,11 +57,12 @@ def collect_episodes(clips: list[Clip], furniture: Sequence[Model], seed: int) -
         if clips[source].category in ("sit", "sit_idle", ""):
             for piece in sitting_pieces(frames, person):
                 count = _SEATS if np.ptp(piece[:, 2]) > 0.15 else _SEATS // 2
-                takes += [(source, piece, furniture[k]) for k in rng.choice(len(furniture), count)]
+                picks = rng.choice(len(furniture), count).tolist()
+                takes += [(source, piece, furniture[k]) for k in picks]
     seats = len(takes)
     takes += [(*take, beds[rng.integers(len(beds))]) for take in gaps.in_beds(clips, rng)]
     jobs = [
-        (frames, model and model.points, k >= seats, (seed, k))
+        (frames, model.points if model else None, k >= seats, (seed, k))
         for k, (_, frames, model) in enumerate(takes)
     ]
 
@@ -75,11 +76,11 @@ def collect_episodes(clips: list[Clip], furniture: Sequence[Model], seed: int) -
     if not rows:
         raise BadFile("The mocap has no sitting, reaching or stopping in it; add such clips.")
     first, last, kind, is_restful, source = np.concatenate(rows).T
-    made, thing = (np.concatenate(column) for column in zip(*parts))
+    joined, owner = (np.concatenate(column) for column in zip(*parts))
     occupancy, boxes = (np.array(column, np.float32) for column in zip(*things))
     weight = gaps.balance(kind, source, list(SHARES.values()))
-    action = action_of(made[last])
-    return Episodes(made, thing, occupancy, boxes, first, last, action, weight, is_restful > 0)
+    action = action_of(joined[last])
+    return Episodes(joined, owner, occupancy, boxes, first, last, action, weight, is_restful > 0)
 
 
 def _prepare(

@@ -54,7 +54,7 @@ class Rollouts:
         self._walk, self._window = (drawer(weight, net.rest.device) for weight in weights)
         self._parts = body_parts(STATE_WIDTH, net.rest.device)
         self._span, self._ahead = tensor(np.arange(-1, UNROLL + 1)), tensor(AHEAD)
-        self._stepping, self._noise = tensor(STEPPING), tensor(np.float32(TRACK_NOISE))
+        self._stepping, self._noise = tensor(STEPPING), tensor(np.array(TRACK_NOISE, np.float32))
 
         self._walks = tensor(np.arange(count) < _WALKERS * count)
         self._at, self._index, self.gait = (tensor(np.zeros(count, int)) for _ in range(3))
