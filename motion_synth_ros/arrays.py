@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
 AnyArray: TypeAlias = Any  # a NumPy array or a torch tensor; what goes in comes out
+FLOAT32_REACH = 1000.0  # metres from an origin within which float32 resolves 0.06 mm
 
 
 def namespace(array: AnyArray) -> Any:

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from motion_synth_ros.arrays import Array
+from motion_synth_ros.arrays import FLOAT32_REACH, Array
 from motion_synth_ros.body.model import Body
 from motion_synth_ros.body.skeleton import PARENTS, UPRIGHT, Joint
 from motion_synth_ros.motion.motion import FPS, Motion
@@ -14,7 +14,6 @@ from motion_synth_ros.viewer.colours import PERSON
 
 LINEAR_RGB = tuple((channel / 255) ** 2.2 for channel in PERSON)  # as glTF and USD take colours
 INFLUENCES = 4  # bones a vertex: all that game engines and Gazebo keep, and all that SMPL has
-_NEAR = 1000.0  # metres: within this, float32 resolves 0.06 mm and the origin stays zero
 _Y_UP = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])  # (x, z, -y), which importers undo
 # For each up axis, the rotations into the file's axes: of the body at rest, and of the scene.
 _AXES = {"y": (np.eye(3), _Y_UP), "z": (UPRIGHT, np.eye(3))}
@@ -53,7 +52,7 @@ class Character:
         turns[1:][np.logical_xor.accumulate(jumps)] *= -1
 
         pelvis = motion.joints[:, Joint.PELVIS] @ scene_axes.T
-        origin = np.where(np.abs(pelvis[0]) > _NEAR, pelvis[0].round(), 0)
+        origin = np.where(np.abs(pelvis[0]) > FLOAT32_REACH, pelvis[0].round(), 0)
         return Character(
             vertices=vertices,
             normals=_normals(vertices, body.faces),

@@ -15,7 +15,7 @@ from scipy.spatial.transform import Rotation
 from std_msgs.msg import Header
 
 from motion_synth_ros import msg
-from motion_synth_ros.arrays import Array
+from motion_synth_ros.arrays import FLOAT32_REACH, Array
 from motion_synth_ros.body.files import BETAS
 from motion_synth_ros.body.model import Body
 from motion_synth_ros.errors import BadRequest, WrongBody
@@ -25,8 +25,6 @@ from motion_synth_ros.world.timeline import Revision
 
 if TYPE_CHECKING:
     from motion_synth_ros.synthesizer import Plan
-
-_NEAR = 1000.0  # metres: within this, float32 resolves 0.06 mm and the origin stays zero
 
 
 def packed(values: ArrayLike, code: str = "f") -> "array.array[Any]":
@@ -93,7 +91,7 @@ def header(time: int, frame_id: str) -> Header:
 
 def origin_near(place: Array) -> Array:
     """The origin (3,) from which float32 offsets around a place lose no precision."""
-    return np.round(place) if np.abs(place).max() > _NEAR else np.zeros(3)
+    return np.round(place) if np.abs(place).max() > FLOAT32_REACH else np.zeros(3)
 
 
 def trajectory(
