@@ -82,9 +82,10 @@ def search(lattice: Lattice) -> tuple[Array, bool, float]:
         left = (last - station) * STEP / FULL
         if so_far + left >= best:
             continue
-        if station == last and lane == middle and so_far + lattice.arrivals[step] < best:
-            best, end, is_halt = so_far + lattice.arrivals[step], (step, lost, lane, rate), False
-        halted = so_far + left + lattice.halts[station, lane]
+        arrived = so_far + float(lattice.arrivals[step])
+        if station == last and lane == middle and arrived < best:
+            best, end, is_halt = arrived, (step, lost, lane, rate), False
+        halted = so_far + left + float(lattice.halts[station, lane])
         if rate <= 1 and halted < best:
             halted += _lingering(lattice, known, step, station, lane)
             if halted < best:
