@@ -49,21 +49,32 @@ class Newest:
 
     def is_lossy(self) -> bool:
         """Whether the topic has publishers, and all of them are best effort."""
-        offers = self._node.get_publishers_info_by_topic(self.topic)
-        return {each.qos_profile.reliability for each in offers} == {ReliabilityPolicy.BEST_EFFORT}
+        return self._offers() == {ReliabilityPolicy.BEST_EFFORT}
 
     def read(self) -> Any:
         """The message, or None."""
         return None if self._data is None else deserialize_message(self._data, self._kind)
 
+    def _offers(self) -> set[ReliabilityPolicy]:
+        publishers = self._node.get_publishers_info_by_topic(self.topic)
+        return {each.qos_profile.reliability for each in publishers}
+
     def _receive(self, subscription: int, data: bytes) -> None:
+        may_lose = _PROFILES[subscription].reliability == ReliabilityPolicy.BEST_EFFORT
+        if may_lose and self._offers() == {ReliabilityPolicy.RELIABLE}:
+            return  # it could bring an old message late, and then lose the last
         key = zlib.crc32(data)  # unlike `hash`, it lets other threads run
         receivers = self._receivers.get(key)
+        # Each subscription keeps the order, so what follows the kept message on one is newer.
+        is_newer = subscription in next(reversed(self._receivers.values()), ())
         if receivers is not None and subscription not in receivers:
             receivers.add(subscription)
-            return
+            if not is_newer:
+                return
+        else:
+            receivers = {subscription}
         self._receivers.pop(key, None)
-        self._receivers = dict([*self._receivers.items(), (key, {subscription})][-_REMEMBERED:])
+        self._receivers = dict([*self._receivers.items(), (key, receivers)][-_REMEMBERED:])
         self._data, self.count = data, self.count + 1
         self._arrivals.append(time.monotonic())
         self._notify()
