@@ -40,7 +40,13 @@ def viewing(*arguments, folder):
     log = Path(folder, "stderr.txt")
     with (
         log.open("w") as errors,
-        subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=errors) as process,
+        subprocess.Popen(
+            command,
+            cwd=folder,
+            stdout=subprocess.PIPE,
+            stderr=errors,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # even under nohup
+        ) as process,
     ):
         try:
             address = re.search(r"http\S+", process.stdout.readline().decode())
