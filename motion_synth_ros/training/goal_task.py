@@ -20,13 +20,14 @@ from motion_synth_ros.training.goal_scans import bent, reshaped, thinned
 from motion_synth_ros.training.tasks import Task, drawer
 from motion_synth_ros.training.trainer import Schedule, fit
 
-SCHEDULE = Schedule(500_000, 128, 2e-3, 0.1)
+SCHEDULE = Schedule(1_000_000, 128, 2e-3, 0.1)
 VARIANTS = 3400  # reshaped pieces that are labelled, in the full schedule
 _SHARES = {"sofa": 7, "chair": 4, "armchair": 3, "bed": 3, "bench": 1.5, "stool": 1, "table": 1}
 _BENT, _DEEPEST = 0.3, 1.1  # the share of straight sofas that are curved, and their depth in metres
 _SCANS = 4  # of each variant
 _SPACING = 0.025  # metres between the points that are labelled
 _KEPT, _DRAWN = 16, 3  # goals that an example holds, and that one step encodes
+_OFTEN = np.array([1.0, 7.0])  # how often a turn with goals is drawn, by action: beds are few
 _EMPTY = 0.3  # how often a turn with no goals is drawn, beside one that has some
 # What counts as one unit of error: metres ahead, to the left and up, and radians.
 _UNITS = (0.03, 0.03, 0.015, 0.06)
@@ -108,7 +109,7 @@ def _filled(goals: Array) -> Array:
 def goal_task(examples: Examples, device: torch.device, batch: int) -> Task:
     """The paper's loss, the rating of each view, and the way from prior samples to some label."""
     network = GoalNet().to(device)
-    draw = drawer(np.where(examples.has_goals, 1.0, _EMPTY), device)
+    draw = drawer(np.where(examples.has_goals, _OFTEN[examples.action.numpy()], _EMPTY), device)
     data = Examples(*(tensor.to(device) for tensor in examples))
     units = torch.tensor(_UNITS, device=device)
     slack = torch.tensor([0, _BETWEEN, 0, 0], device=device)
