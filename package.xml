@@ -2,7 +2,7 @@
 <?xml-model href="http://download.ros.org/schema/package_format3.xsd" schematypens="http://www.w3.org/2001/XMLSchema"?>
 <package format="3">
   <name>motion_synth_ros</name>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>
     Full-body SMPL people who act in labelled point clouds, and their occupancy for planners.
   </description>
