@@ -60,7 +60,7 @@ def collect_episodes(clips: list[Clip], furniture: Sequence[Model], seed: int) -
                 picks = rng.choice(len(furniture), count).tolist()
                 takes += [(source, piece, furniture[k]) for k in picks]
     seats = len(takes)
-    takes += [(*take, beds[rng.integers(len(beds))]) for take in gaps.in_beds(clips, rng)]
+    takes += [(*take, beds[int(rng.integers(len(beds)))]) for take in gaps.in_beds(clips, rng)]
     jobs = [
         (frames, model.points if model else None, k >= seats, (seed, k))
         for k, (_, frames, model) in enumerate(takes)
