@@ -347,6 +347,9 @@ def test_a_node_that_starts_late_learns_of_people_who_stand_still(ros):
     ],
 )
 def test_a_refusal_names_its_cause_and_changes_nothing(ros, fields, code, word):
+    # A goal of an earlier test may still be bringing revisions: replace it by one that is whole.
+    last = ros.synthesize("wait for 1 second", start=ros.place(*START)).trajectory.revision
+    ros.wait(lambda: last in ros.query([]).revisions)
     before = ros.query([]).revisions
     fields = {"text": "go to the bed", **fields}
     fields["start"] = ros.place(*fields.get("start", START))

@@ -62,6 +62,7 @@ def test_a_sentence_is_played_scrubbed_and_downloaded(panel):
     assert np.abs(motion.joints[-1, 0] - UTM - [0, 1.35, 0.55]).max() < 0.6
     assert motion.actions[-1] == "sit"
 
+    panel.says("clock", f"{(len(motion) - 1) / 30:.2f} of")  # playing would overwrite what is typed
     panel.page.locator("input[inputmode]:visible").fill("15")
     panel.says("clock", "0.50 of")
     person = panel.pixels("person", lambda r, g, b: (r > g + 30) & (g > b + 40), 100)
