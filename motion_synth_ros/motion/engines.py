@@ -1,4 +1,4 @@
-"""The networks behind each engine, loaded when one is first asked for."""
+"""The networks behind each engine. MotionNet is loaded when it is first asked for."""
 
 from functools import cached_property
 from pathlib import Path

@@ -5,12 +5,6 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 
-def perceptron(inputs: int, hidden: int, outputs: int) -> nn.Sequential:
-    """Three fully connected layers, as all of SAMP's small networks are."""
-    layers = nn.Linear(inputs, hidden), nn.Linear(hidden, hidden), nn.Linear(hidden, outputs)
-    return nn.Sequential(layers[0], nn.ELU(), layers[1], nn.ELU(), layers[2])
-
-
 class Experts(nn.Module):
     """A prediction network of three layers, whose weights are a blend of `count` experts'."""
 

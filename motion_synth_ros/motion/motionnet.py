@@ -8,8 +8,9 @@ import torch
 from torch import Tensor, nn
 
 from motion_synth_ros.arrays import AnyArray, Array, like, namespace
+from motion_synth_ros.body.prior import perceptron
 from motion_synth_ros.body.rotations import turn
-from motion_synth_ros.motion.experts import Experts, perceptron
+from motion_synth_ros.motion.experts import Experts
 from motion_synth_ros.motion.frames import POSE_WIDTH, WIDTH, YAW
 from motion_synth_ros.motion.states import (
     BODY_WIDTH,
@@ -48,11 +49,13 @@ class MotionNet(nn.Module):
         self.styles = Styles()
         self.gait = nn.Embedding(GAIT_SLOTS, _GAIT)
         self.voxels = nn.Linear(512, _SMALL // 2)
-        self.interaction_encoder = perceptron(_SMALL // 2 + BOX_WIDTH, _SMALL // 2, _OBJECT)
-        self.state_encoder = perceptron(BODY_WIDTH + POSE_WIDTH, _SMALL, _SMALL // 2)
+        self.interaction_encoder = perceptron(
+            _SMALL // 2 + BOX_WIDTH, _SMALL // 2, _OBJECT, nn.ELU()
+        )
+        self.state_encoder = perceptron(BODY_WIDTH + POSE_WIDTH, _SMALL, _SMALL // 2, nn.ELU())
         self.posterior = nn.Linear(_SMALL // 2 + _OBJECT, 2 * LATENT)
         seen = BODY_WIDTH + CUE_WIDTH + _GAIT + LATENT
-        self.gating = perceptron(seen, _SMALL, experts)
+        self.gating = perceptron(seen, _SMALL, experts, nn.ELU())
         self.prediction = Experts(seen + _OBJECT, width, WIDTH + 2, experts)
         self.register_buffer("rest", torch.zeros(24, 3))  # the skeleton that it was trained on
         self.register_buffer("is_upper", torch.tensor(UPPER, dtype=torch.float32))
